@@ -1,0 +1,126 @@
+"""Which bin each value falls in. Every mode and every route goes through here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..chunks import CHUNK, map_chunks
+from ..decimals import Number
+from ..number_column import Array, NumberColumn
+from .cuts import Closed
+from .thresholds import equals, thresholds
+
+BLANK = -1
+
+_FEW_EDGES = 20
+_CELLS_PER_EDGE = 64
+_MOST_CELLS = 1 << 19
+
+
+@dataclass(frozen=True)
+class Assigned:
+    codes: Array
+    """Counted from 0: regular bins, then special codes, then the blanks' bin or else BLANK."""
+    outside: int
+
+
+def assign(
+    column: NumberColumn,
+    edges: Sequence[Number],
+    closed: Closed,
+    special_values: Sequence[Number] = (),
+    missing_bin: bool = False,
+    fitted_range: tuple[Number, Number] | None = None,
+) -> Assigned:
+    values = column.values
+    first_special = len(edges) + 1
+    blank_code = first_special + len(special_values) if missing_bin else BLANK
+    codes = np.empty(len(values), code_type(first_special + len(special_values) + 1))
+    below_all, limits = thresholds(edges, values.dtype, closed)
+    count_limits_below = locator(limits, codes.dtype, len(values))
+    is_outside = _outside_test(fitted_range, values.dtype) if fitted_range else None
+
+    def work(piece: slice) -> int:
+        chunk, out = values[piece], codes[piece]
+        extremes = np.array([chunk.min(), chunk.max()])
+        count_limits_below(chunk, out)
+        if below_all:
+            out += below_all
+        for offset, special in enumerate(special_values):
+            _mark(out, equals(chunk, special), first_special + offset)
+        has_nan = np.isnan(extremes[0])
+        if has_nan or column.blanks is not None:
+            _mark(
+                out, np.isnan(chunk) if column.blanks is None else column.blanks[piece], blank_code
+            )
+        if is_outside and (has_nan or is_outside(extremes).any()):
+            return int(np.count_nonzero(is_outside(chunk) & (out >= 0) & (out < first_special)))
+        return 0
+
+    return Assigned(codes, sum(map_chunks(work, len(values))))
+
+
+def code_type(bins: int) -> np.dtype[Any]:
+    """The width that pandas gives a categorical's codes, so that it takes ours without a copy."""
+    return np.dtype(np.int8 if bins < 127 else np.int16 if bins < 32_767 else np.int32)
+
+
+def locator(limits: Array, dtype: np.dtype[Any], length: int) -> Callable[[Array, Array], None]:
+    """A function that writes, for each value of a chunk, how many limits lie below it."""
+
+    def by_comparing(chunk: Array, out: Array) -> None:
+        np.add.reduce((chunk > limits[:, None]).view(np.int8), axis=0, dtype=dtype, out=out)
+
+    def by_searching(chunk: Array, out: Array) -> None:
+        out[:] = limits.searchsorted(chunk)
+
+    if len(limits) <= _FEW_EDGES:
+        return by_comparing
+    return (length > CHUNK and _by_grid(limits, dtype)) or by_searching
+
+
+def _by_grid(limits: Array, dtype: np.dtype[Any]) -> Callable[[Array, Array], None] | None:
+    """Look the answer up in an even grid, and search only in cells that hold a limit.
+
+    Rounding cannot mislead: values and limits get their cell by the same non-decreasing function.
+    """
+    cells = min(_MOST_CELLS, max(1 << 14, _CELLS_PER_EDGE * len(limits)))
+    span = float(limits[-1]) - float(limits[0])
+    if not 1e-290 < span < np.inf:
+        return None
+    scale, origin = (cells - 4) / span, float(limits[0]) - 2 * span / cells
+
+    def cell_of(chunk: Array) -> Array:
+        with np.errstate(over="ignore", invalid="ignore"):
+            position = np.subtract(chunk, origin, dtype=np.float64)
+            position *= scale
+            return np.asarray(position.clip(0, cells, out=position).astype(np.intp))
+
+    held = cell_of(limits)
+    table = np.bincount(held, minlength=cells + 1).cumsum().astype(dtype)
+    table[held] = -1
+
+    def look_up(chunk: Array, out: Array) -> None:
+        table.take(cell_of(chunk), out=out, mode="clip")
+        unsure = np.flatnonzero(out < 0)
+        out[unsure] = limits.searchsorted(chunk[unsure])
+
+    return look_up
+
+
+def _mark(codes: Array, where: Array, code: int) -> None:
+    # Arithmetic, because a masked write stalls on every unpredictable branch.
+    codes += (code - codes) * where.view(np.int8)
+
+
+def _outside_test(fitted: tuple[Number, Number], dtype: np.dtype[Any]) -> Callable[[Array], Array]:
+    _, under = thresholds(fitted[:1], dtype, "left")
+    _, top = thresholds(fitted[1:], dtype, "right")
+
+    def is_outside(values: Array) -> Array:
+        above = values > top[0] if len(top) else np.ones(len(values), bool)
+        return np.asarray(above | (values <= under[0]) if len(under) else above)
+
+    return is_outside

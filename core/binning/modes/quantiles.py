@@ -1,0 +1,78 @@
+from fractions import Fraction
+from typing import Annotated, Literal
+
+import numpy as np
+
+from ...decimals import Number, widened
+from ...notices import notify
+from ...parameters import About, Kind
+from ...words import counted, quoted
+from ..cuts import edge_between
+from ..mode import BinCount, Mode
+from ..rebalance import rebalanced_ranks
+from ..sample import Sample
+
+
+class Quantiles(Mode, frozen=True):
+    """Every bin gets about the same number of rows: quartiles with 4 bins, deciles with 10."""
+
+    key = "quantiles"
+    label = "Quantiles"
+    menu_order = 1
+
+    n_bins: BinCount = 10
+    normalization: Annotated[
+        Literal["quantile_index", "pquantile", "percent"],
+        About(
+            Kind.CHOICE,
+            "Quantile normalization",
+            "How bin i of k is numbered: i, i / (k + 1), or that as a percentage.",
+            choices={
+                "quantile_index": "Quantile index (1, 2, 3, ...)",
+                "pquantile": "PQuantile (0 to 1)",
+                "percent": "Percent (0 to 100)",
+            },
+        ),
+    ] = "quantile_index"
+    ties: Annotated[
+        Literal["rebalance", "keep_ranks"],
+        About(
+            Kind.CHOICE,
+            "When many rows share a value",
+            "Equal values always share a bin, which can leave other bins empty. Either spread the "
+            "other rows evenly, or keep the empty bins so that bin 10 is always the top decile.",
+            choices={"rebalance": "Spread the others evenly", "keep_ranks": "Keep empty bins"},
+            advanced=True,
+        ),
+    ] = "rebalance"
+
+    def find_edges(self, sample: Sample) -> list[Number]:
+        ranks, remainders = np.divmod(np.arange(1, self.n_bins) * (sample.size - 1), self.n_bins)
+        neighbours = sample.at_ranks(np.concatenate([ranks, ranks + (remainders > 0)]))
+        below, above = ([widened(value) for value in side] for side in np.split(neighbours, 2))
+        # A bin is empty when the value nearest inside it is also the one nearest in the last.
+        inside = [*below, sample.high] if sample.closed == "right" else [sample.low, *above]
+        if empty := len(inside) - len(set(inside)):
+            if self.ties == "rebalance":
+                return self._rebalanced(sample)
+            notify(f"Equal values in {quoted(sample.name)} leave {counted(empty, 'bin')} empty.")
+        return [
+            edge_between(low, high, Fraction(remainder, self.n_bins), sample.closed)
+            for low, high, remainder in zip(below, above, remainders.tolist(), strict=True)
+        ]
+
+    def bin_number(self, index: int, regular_bins: int) -> Number:
+        if self.normalization == "quantile_index":
+            return index
+        return (100 if self.normalization == "percent" else 1) * index / (regular_bins + 1)
+
+    def _rebalanced(self, sample: Sample) -> list[Number]:
+        edges = sample.cuts_before(rebalanced_ranks(sample, self.n_bins))
+        bins, name = len(edges) + 1, quoted(sample.name)
+        if bins < self.n_bins:
+            message = f"{name} has only {bins} different values, so it gets {bins} bins"
+            notify(f"{message} and not {self.n_bins}.", "n_bins")
+        else:
+            message = f"Many rows of {name} share a value. They were kept together"
+            notify(f"{message}, and the others spread as evenly as possible.", "ties")
+        return edges

@@ -1,0 +1,39 @@
+import math
+from fractions import Fraction
+from typing import Annotated
+
+from ... import limits
+from ...decimals import Number, exact, rounded
+from ..mode import Mode, bin_count
+from ..sample import Sample
+
+_ROUND_STEPS = (1, 2, Fraction(5, 2), 5)
+
+
+class RoundNumbers(Mode, frozen=True):
+    """Equal steps of 1, 2, 2.5 or 5 times a power of ten, which are easy to read in a report."""
+
+    key = "round_numbers"
+    label = "Round Numbers"
+    menu_order = 9
+
+    n_bins: Annotated[
+        int, bin_count("About this many bins", "The round step that comes nearest is used.")
+    ] = 10
+
+    def find_edges(self, sample: Sample) -> list[Number]:
+        low, high = exact(sample.low), exact(sample.high)
+        ideal = (high - low) / self.n_bins
+        power = math.floor(math.log10(ideal.numerator) - math.log10(ideal.denominator))
+        steps = [Fraction(10) ** p * s for p in range(power - 1, power + 2) for s in _ROUND_STEPS]
+
+        def multiples(step: Fraction) -> range:
+            return range(math.floor(low / step) + 1, math.ceil(high / step))
+
+        def misfit(step: Fraction) -> tuple[bool, int, Fraction]:
+            bins = len(multiples(step)) + 1
+            return bins > limits.BINS, abs(bins - self.n_bins), -step
+
+        step = min(steps, key=misfit)
+        edges = {rounded(multiple * step) for multiple in multiples(step)}
+        return sorted(edges) if self.n_bins > 1 else []

@@ -1,0 +1,125 @@
+"""The column that supervised modes try to predict, as classes, as numbers, or as both."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..decimals import widened, written
+from ..errors import Code, StudioError
+from ..notices import notify
+from ..number_column import Array, check_numbers, column_type, number_column
+from ..tables.diagnosis import mostly_numbers
+from ..words import folded, listed, quoted
+from .assign import code_type
+
+MOST_NUMERIC_CLASSES = 20
+
+
+class Target:
+    def __init__(self, column: pd.Series, event: str | None = None) -> None:
+        self.name = str(column.name)
+        self._column = column
+        self._asked_event = event
+        self._type = column_type(column)
+        if mostly_numbers(column) and len(self.classes) > MOST_NUMERIC_CLASSES:
+            # A few typing slips must not turn an amount into thousands of classes.
+            check_numbers([column], "target")
+
+    @cached_property
+    def numbers(self) -> Array | None:
+        """Its values, NaN where missing, if they are numbers or true and false."""
+        if self._type == "boolean":
+            return self._column.astype("boolean").to_numpy(np.float64, na_value=np.nan)
+        if self._type != "numeric":
+            return None
+        values = number_column(self._column).floats()
+        return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
+
+    @cached_property
+    def is_continuous(self) -> bool:
+        if self.numbers is None:
+            return False
+        # The first rows usually settle it, which spares listing millions of "classes".
+        if pd.Series(self.numbers[:1000]).nunique() > MOST_NUMERIC_CLASSES:
+            return True
+        return len(self.classes) > MOST_NUMERIC_CLASSES
+
+    @cached_property
+    def known(self) -> Array:
+        return self.codes >= 0 if self.numbers is None else ~np.isnan(self.numbers)
+
+    @property
+    def codes(self) -> Array:
+        """Each row's place in `classes`, or -1."""
+        return self._classified[0]
+
+    @property
+    def classes(self) -> list[str]:
+        return self._classified[1]
+
+    @cached_property
+    def event(self) -> str | None:
+        """The outcome of interest, where there are just two."""
+        if self.is_continuous or len(self.classes) != 2:
+            return None
+        if self._asked_event is None:
+            first, second = (np.count_nonzero(self.codes == code) for code in (0, 1))
+            return self.classes[int(second <= first)]
+        for name in self.classes:
+            if folded(name) == folded(self._asked_event):
+                return name
+        raise StudioError(
+            Code.UNREADABLE,
+            f"Outcome of interest: {quoted(self._asked_event)} does not occur in "
+            f"{quoted(self.name)}. Choose {listed(self.classes, 'or')}.",
+            "event",
+        )
+
+    @cached_property
+    def events(self) -> Array | None:
+        """True in the rows that have the outcome of interest."""
+        return None if self.event is None else self.codes == self.classes.index(self.event)
+
+    def require_two_classes(self, needed_by: str, advice: str) -> None:
+        if self.event is None:
+            found = "many values" if self.is_continuous else len(self.classes)
+            raise StudioError(
+                Code.WRONG_TYPE,
+                f"{needed_by} needs a target with exactly two classes, such as good and bad, but "
+                f"{quoted(self.name)} has {found}. {advice}",
+                "target",
+            )
+
+    @cached_property
+    def _classified(self) -> tuple[Array, list[str]]:
+        codes, classes = classify(self._column)
+        return codes, classes
+
+
+def classify(column: pd.Series) -> tuple[Array, list[str]]:
+    """Each row's class (-1 if blank) and the class names, in an order that ignores row order.
+
+    Spellings that differ only in letter case or outer spaces are one class.
+    """
+    if column_type(column) == "numeric":
+        numbers = number_column(column)
+        blank = ~np.isfinite(numbers.values) if numbers.blanks is None else numbers.blanks
+        found, distinct = pd.factorize(numbers.values[~blank], sort=True)
+        codes = np.full(len(column), -1, code_type(len(distinct)))
+        codes[~blank] = found
+        return codes, [written(widened(value)) for value in distinct]
+    codes, uniques = pd.factorize(column)
+    spellings = [str(value) for value in uniques.tolist()]
+    names: dict[str, str] = {}
+    for spelling in sorted(spellings, key=lambda text: (folded(text), text != text.strip(), text)):
+        if folded(spelling):
+            names.setdefault(folded(spelling), spelling.strip())
+    if merged := [s for s in spellings if folded(s) and s != names[folded(s)]]:
+        notify(
+            f"In {quoted(column.name)}, letter case and outer spaces were ignored: "
+            f"{quoted(merged[0])} counts as {quoted(names[folded(merged[0])])}."
+        )
+    places = {key: place for place, key in enumerate(names)}
+    renumbered = [*(places.get(folded(spelling), -1) for spelling in spellings), -1]
+    return np.array(renumbered, code_type(len(names)))[codes], list(names.values())

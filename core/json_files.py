@@ -1,0 +1,70 @@
+"""The versioned JSON that flows and transforms are saved as."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from . import limits
+from .errors import Code, StudioError
+from .files import AnyPath, reading, writing
+from .words import quoted
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class JsonFormat:
+    noun: str
+    version: int
+
+    def encode(self, record: object) -> bytes:
+        header = {"format": f"binstudio.{self.noun}", "version": self.version}
+        content = msgspec.json.encode(header | msgspec.to_builtins(record))
+        content = msgspec.json.format(content, indent=2) + b"\n"
+        limits.check(len(content), limits.JSON_BYTES, f"The {self.noun} would take", "bytes")
+        return content
+
+    def save(self, record: object, path: AnyPath) -> None:
+        content = self.encode(record)
+        with writing(path) as file:
+            file.write(content)
+
+    def load(self, path: AnyPath, record_type: type[T]) -> T:
+        with reading(path) as file:
+            content = file.read(limits.JSON_BYTES + 1)
+        return self.decode(content, record_type, quoted(Path(path).name))
+
+    def decode(self, content: bytes, record_type: type[T], source: str) -> T:
+        limits.check(len(content), limits.JSON_BYTES, f"{source} has", "bytes")
+        try:
+            document = msgspec.json.decode(content.decode("utf-8-sig"), type=dict[str, Any])
+            limits.check(_nesting(document), limits.JSON_NESTING, f"{source} nests", "levels deep")
+            if document.pop("format", None) != f"binstudio.{self.noun}":
+                raise StudioError(Code.FAILED, f"{source} is not a Bin Studio {self.noun}.")
+            version = msgspec.convert(document.pop("version", None), int)
+            if version > self.version:
+                message = f"{source} was saved by a newer version of Bin Studio. Update to open it."
+                raise StudioError(Code.FAILED, message)
+            return msgspec.convert(document, record_type)
+        except (msgspec.MsgspecError, ValueError, OverflowError, RecursionError) as error:
+            raise self.damaged(source, str(error)) from error
+
+    def damaged(self, source: str, detail: str) -> StudioError:
+        return StudioError(
+            Code.FAILED, f"{source} is damaged, or is not a {self.noun} ({detail[:200]})."
+        )
+
+
+def _nesting(document: object) -> int:
+    depth, level = 0, [document]
+    while level and depth <= limits.JSON_NESTING:
+        depth += 1
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)  # type: ignore[attr-defined]
+            if isinstance(child, dict | list)
+        ]
+    return depth

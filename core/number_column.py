@@ -1,0 +1,114 @@
+"""A column of numbers as plain arrays, however pandas happens to store it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api import types
+
+from .columns import check_dataset, column_names, find_columns
+from .errors import Code, Remedy, StudioError
+from .tables.diagnosis import diagnose, wholly_blank
+from .words import quoted
+
+Array: TypeAlias = NDArray[Any]
+
+_NUMBER_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal")
+
+
+@dataclass(frozen=True)
+class NumberColumn:
+    values: Array
+    """In the column's own width. In a column of floats, NaN marks the blanks."""
+    blanks: Array | None = None
+    """Marks the blanks in a column of whole numbers that has any."""
+
+    def floats(self) -> Array:
+        values = self.values.astype(np.float64, copy=False)
+        return values if self.blanks is None else np.where(self.blanks, np.nan, values)
+
+
+def column_type(column: pd.Series) -> str:
+    """One of numeric, text, categorical, boolean and date."""
+    dtype = column.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        return "categorical"
+    if types.is_bool_dtype(dtype):
+        return "boolean"
+    if types.is_numeric_dtype(dtype) and not types.is_complex_dtype(dtype):
+        return "numeric"
+    if types.is_object_dtype(dtype) and types.infer_dtype(column) in _NUMBER_OBJECTS:
+        return "numeric"
+    return "date" if dtype.kind in "mM" else "text"
+
+
+def is_sparse(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.SparseDtype) and bool(column.dtype.fill_value == 0)
+
+
+def check_numbers(columns: Sequence[pd.Series], field: str | None = None) -> None:
+    """Name every column that is neither numbers nor wholly blank, in one error."""
+    faults, curable = [], []
+    for column in columns:
+        kind = column_type(column)
+        if kind == "numeric" or wholly_blank(column):
+            continue
+        reason = _NOT_NUMBERS.get(kind)
+        if reason is None:
+            diagnosis = diagnose(column)
+            reason = diagnosis.reason
+            if diagnosis.curable:
+                curable.append(str(column.name))
+        faults.append(f"Column {quoted(column.name)} {reason}")
+    if faults:
+        advice = "" if len(curable) == len(faults) else " Choose columns of numbers."
+        raise StudioError(Code.WRONG_TYPE, " ".join(faults) + advice, field, as_numbers(curable))
+
+
+def find_numbers(dataset: pd.DataFrame, names: Sequence[str]) -> list[tuple[int, pd.Series]]:
+    """The place and the column for each fitted name, checked to hold numbers."""
+    check_dataset(dataset)
+    places = find_columns(column_names(dataset), names)
+    columns = [dataset.iloc[:, place] for place in places]
+    check_numbers(columns)
+    return list(zip(places, columns, strict=True))
+
+
+def as_numbers(names: Sequence[str]) -> Remedy | None:
+    return Remedy("Read as numbers, other cells as blanks", tuple(names)) if names else None
+
+
+def number_column(column: pd.Series) -> NumberColumn:
+    """For a column that `check_numbers` has passed. NumPy storage is not copied."""
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = pd.Series(np.asarray(column))
+    if column_type(column) != "numeric":
+        return NumberColumn(np.full(len(column), np.nan))
+    if column.dtype.kind not in "iuf":
+        column = _from_objects(column)
+    if isinstance(column.dtype, np.dtype):
+        return NumberColumn(column.to_numpy())
+    dtype = column.dtype.numpy_dtype  # type: ignore[attr-defined]
+    if dtype.kind == "f":
+        return NumberColumn(column.to_numpy(dtype, na_value=np.nan))
+    blanks = column.isna().to_numpy()
+    if not blanks.any():
+        return NumberColumn(column.to_numpy(dtype))
+    return NumberColumn(column.to_numpy(dtype, na_value=0), blanks)
+
+
+def _from_objects(column: pd.Series) -> pd.Series:
+    objects = column.astype(object)
+    if types.infer_dtype(objects) == "integer" and objects.dropna().abs().max() < 2**63:
+        return objects.astype("Int64")
+    return objects.where(objects.notna(), np.nan).astype("float64")
+
+
+_NOT_NUMBERS = {
+    "categorical": "is tagged as categorical, so it holds groups and not numbers.",
+    "boolean": "holds true and false, not numbers.",
+    "date": "holds dates or times, not numbers.",
+}

@@ -1,0 +1,26 @@
+"""The apostrophe that stops a spreadsheet from running a CSV file's text as a formula."""
+
+import polars as pl
+
+_FORMULA = r"^'*(?:\s*[=@]|[\t\r]|\s*[-+](?s:.))"
+_HARMLESS = r"^'*\s*[-+](?:[0-9.,]*[0-9]%?|-*)\s*$"
+
+
+def needs_guard(cells: pl.Series) -> pl.Series:
+    """Text that already starts with apostrophes counts too, so that reading back is exact."""
+    suspect = cells.str.contains(_FORMULA).fill_null(False)
+    return suspect & ~cells.str.contains(_HARMLESS).fill_null(False) if suspect.any() else suspect
+
+
+def guarded(cells: pl.Series) -> tuple[pl.Series, int]:
+    """The cells, and how many of them got an apostrophe."""
+    risky = needs_guard(cells)
+    count = int(risky.sum())
+    return (("'" + cells).zip_with(risky, cells).alias(cells.name) if count else cells), count
+
+
+def unguarded(cells: pl.Series) -> pl.Series:
+    marked = cells.str.starts_with("'").fill_null(False)
+    return (
+        cells.str.slice(1).zip_with(marked & needs_guard(cells), cells) if marked.any() else cells
+    )

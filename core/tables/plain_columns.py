@@ -1,0 +1,54 @@
+"""A DataFrame's columns as the few plain types that the writers know."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+
+from ..columns import column_names
+
+
+def arrow_column(column: pd.Series) -> pa.Array:
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = pd.Series(np.asarray(column))
+    try:
+        return pa.array(column, from_pandas=True)
+    except (pa.ArrowException, OverflowError):
+        return pa.array(column.astype("str"), from_pandas=True)
+
+
+def plain_column(column: pd.Series) -> pl.Series:
+    """Numbers, text, true and false, or dates."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        places = pl.Series(column.cat.codes.to_numpy())
+        categories = plain_column(pd.Series(column.cat.categories)).extend_constant(None, 1)
+        return categories.gather(places)
+    array = arrow_column(column)
+    if pa.types.is_floating(array.type) and array.type != pa.float64():
+        # By way of text, so that a float32 0.1 is not written as 0.10000000149.
+        array = array.cast(pa.float32()).cast(pa.string()).cast(pa.float64())
+    if not any(is_plain(array.type) for is_plain in _PLAIN) or getattr(array.type, "tz", None):
+        array = pa.array(column.astype("str"), from_pandas=True)
+    values = pl.Series(array)
+    if values.dtype == pl.Datetime and (values.dt.truncate("1d") == values).all():
+        return values.cast(pl.Date)
+    return values.cast(pl.String) if values.dtype == pl.Null else values
+
+
+def plain_frame(dataset: pd.DataFrame) -> tuple[list[str], pl.DataFrame]:
+    """The names apart from the columns, for names may repeat."""
+    columns = {str(place): plain_column(c) for place, (_, c) in enumerate(dataset.items())}
+    return column_names(dataset), pl.DataFrame(columns)
+
+
+_PLAIN = (
+    pa.types.is_integer,
+    pa.types.is_floating,
+    pa.types.is_decimal128,
+    pa.types.is_boolean,
+    pa.types.is_string,
+    pa.types.is_large_string,
+    pa.types.is_date,
+    pa.types.is_timestamp,
+    pa.types.is_null,
+)

@@ -1,0 +1,57 @@
+"""Which character separates the cells of a text file."""
+
+import csv
+import io
+from collections import Counter
+from itertools import groupby, islice
+
+from .cell_numbers import is_number, is_word
+from .options import NO_SEPARATOR
+
+# On a tie the earlier wins: commas turn up inside cells far more often than the others do.
+_CANDIDATES = ("\t", ";", "|", ",")
+ROWS_JUDGED = 200
+
+
+def first_rows(head: str, separator: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    try:
+        reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator)
+        rows.extend(islice((row for row in reader if "".join(row).strip() or row[1:]), ROWS_JUDGED))
+    except csv.Error:
+        pass  # A cell too long for this reader: the rows before it are enough to judge by.
+    return rows
+
+
+def find_separator(head: str, spaces_possible: bool) -> str:
+    scores = {each: _score(first_rows(head, each), each) for each in _CANDIDATES}
+    best = max(scores, key=scores.__getitem__)
+    if scores[best]:
+        return best
+    return " " if spaces_possible and _is_spaced_table(head) else NO_SEPARATOR
+
+
+def _score(rows: list[list[str]], separator: str) -> int:
+    """The most rows of one width in an unbroken run of rows that the separator divides."""
+    runs = [list(run) for divided, run in groupby(map(len, rows), lambda n: n > 1) if divided]
+    divided = sum(map(len, runs))
+    if not runs or (divided * 5 < len(rows) * 2 and (len(rows[-1]) < 2 or len(runs[-1]) < 2)):
+        return 0
+    if len(rows[0]) == 1 and (divided == 1 or (separator == "," and _is_one_column(rows))):
+        return 0
+    return max(max(Counter(run).values()) for run in runs)
+
+
+def _is_one_column(rows: list[list[str]]) -> bool:
+    """Whether every comma sits inside a number, as under a heading with 2,5 and 3,75 below."""
+    return not any(is_word(",".join(row)) for row in rows if len(row) > 1)
+
+
+def _is_spaced_table(head: str) -> bool:
+    lines = [line for line in head.splitlines()[:ROWS_JUDGED] if line.strip()]
+    body = lines[1:]
+    return (
+        len({len(line.split()) for line in lines}) == 1
+        and any(is_number(cell) for line in body for cell in line.split())
+        and not all(map(is_number, body))
+    )

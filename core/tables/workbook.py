@@ -1,0 +1,99 @@
+"""A sheet of an .xlsx, .xls or .ods workbook as a grid."""
+
+import datetime
+import io
+import re
+import zipfile
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import polars as pl
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from .. import limits
+from ..errors import Code, StudioError
+from ..notices import notify
+from ..words import folded, listed, quoted
+from .grid import Grid, Stored
+
+AUTHOR = "Bin Studio"
+
+_STORED = {
+    float: Stored.NUMBER,
+    int: Stored.NUMBER,
+    bool: Stored.SWITCH,
+    datetime.date: Stored.DATE,
+    datetime.datetime: Stored.DATE,
+}
+# Any program that saves the workbook again changes the editor's name or the time.
+_UNTOUCHED = re.compile(
+    rf"<cp:lastModifiedBy>{AUTHOR}</.*:created[^>]*>([^<]+)<.*:modified[^>]*>\1<".encode()
+)
+
+
+def workbook_grid(content: bytes, sheet: str | None) -> Grid:
+    literal = content.startswith(b"PK") and _inspect_archive(content)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+    names = [each.name for each in sheets]
+    visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+    rows: list[list[Any]] = []
+    name = None
+    for name in (visible or names) if sheet is None else [_find_sheet(names, sheet)]:
+        loaded = book.get_sheet_by_name(name, load_merged_cells=False)
+        if rows := loaded.to_python(skip_empty_area=False):
+            break
+    if sheet is None and (others := [each for each in visible if each != name]):
+        notify(f"Sheet {quoted(name)} was read. The workbook also has {listed(others)}.", "sheet")
+    values = np.array(rows or [[""]], dtype=object)
+    kinds = map(_STORED.get, map(type, values.ravel()), repeat(Stored.TEXT))
+    stored = np.fromiter(kinds, np.int8, values.size).reshape(values.shape)
+    cells = {str(at): _as_text(values[:, at], stored[:, at]) for at in range(values.shape[1])}
+    return Grid(pl.DataFrame(cells), stored=stored, sheets=names, sheet=name, literal=literal)
+
+
+def _find_sheet(names: list[str], wanted: str) -> str:
+    for number, name in [*((None, name) for name in names), *enumerate(names, 1)]:
+        if folded(number or name) == folded(wanted):
+            return name
+    message = f"There is no sheet {quoted(wanted)}. Choose {listed(names, 'or')}."
+    raise StudioError(Code.UNREADABLE, message, "sheet")
+
+
+def _as_text(values: Any, stored: Any) -> pl.Series:
+    is_number = stored == Stored.NUMBER
+    cells = pl.repeat(None, len(values), dtype=pl.String, eager=True)
+    numbers = pl.Series(values[is_number].astype(np.float64)).cast(pl.String).str.strip_suffix(".0")
+    others = pl.Series(list(map(str, values[~is_number])), dtype=pl.String).replace("", None)
+    for places, texts in (
+        (np.flatnonzero(is_number), numbers),
+        (np.flatnonzero(~is_number), others),
+    ):
+        if len(places):
+            cells = cells.scatter(places, texts)
+    return cells
+
+
+def _inspect_archive(content: bytes) -> bool:
+    """Refuse a workbook that would exhaust memory, and say if it is just as we wrote it."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+        limits.check(unpacked, limits.unpacked_allowance(len(content)), "It unpacks to", "bytes")
+        for name in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+                _check_extent(archive.read(name))
+        properties = "docProps/core.xml"
+        return properties in archive.namelist() and bool(
+            _UNTOUCHED.search(archive.read(properties))
+        )
+
+
+def _check_extent(sheet: bytes) -> None:
+    """One stray cell in the far corner makes the library lay out billions of empty ones."""
+    wide = set(re.findall(rb'c r="([A-Z]{2,3})\d+"[^>/]*>', sheet))
+    last = re.search(rb'r="[A-Z]+(\d+)"', sheet[max(0, sheet.rfind(b"v>") - 120) :])
+    if wide and last:
+        letters = max(wide, key=lambda name: (len(name), name))
+        columns = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
+        limits.check(columns * int(last[1]), limits.SHEET_CELLS, "A sheet stretches over", "cells")

@@ -1,0 +1,45 @@
+"""What a transformation port carries."""
+
+from typing import Protocol, runtime_checkable
+
+import msgspec
+import pandas as pd
+
+from .files import AnyPath
+from .json_files import JsonFormat
+
+TRANSFORM_FORMAT = JsonFormat("transform", version=1)
+
+
+@runtime_checkable
+class ITransform(Protocol):
+    def apply(self, dataset: pd.DataFrame) -> pd.DataFrame:
+        """A new dataset. Nothing is refitted, and the input is left as it was."""
+
+    def save(self, path: AnyPath) -> None:
+        """Write a file that `load_transform` reads back."""
+
+    def describe(self) -> str:
+        """What it does, in a sentence or two."""
+
+    def details(self) -> pd.DataFrame:
+        """What was learnt in fitting, as a table for people."""
+
+
+class SavedTransform(
+    msgspec.Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True
+):
+    """A transform whose fields are its file. Each subclass gives its `tag`."""
+
+    def save(self, path: AnyPath) -> None:
+        TRANSFORM_FORMAT.save(self, path)
+
+
+def require(condition: object, fault: str) -> None:
+    """For `__post_init__`: a saved transform that breaks its own rules is a damaged file."""
+    if not condition:
+        raise ValueError(fault)
+
+
+def require_names(names: list[str]) -> None:
+    require(0 < len(names) == len(set(names)), "columns are missing or repeated")

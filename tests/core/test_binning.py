@@ -1,0 +1,245 @@
+"""What the modes share: columns, outputs, errors, labels and bin values."""
+
+import math
+from bisect import bisect_left, bisect_right
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from binstudio.core import ITransform, Notice, group_data_into_bins
+from binstudio.core.binning.assign import assign
+from binstudio.core.number_column import NumberColumn
+from support import cells, columns, error_of, fit, notices_of
+
+
+@pytest.fixture
+def people():
+    return pd.DataFrame(
+        {
+            "name": list("abcd"),
+            "age": [20, 30, 40, 50],
+            "member": [True, False, True, True],
+            "pay": [1.5, 2.5, None, 4.5],
+        },
+        index=[7, 7, 3, 1],
+    )
+
+
+@pytest.mark.parametrize(
+    ("mode", "names"),
+    [
+        ("append", ["name", "age", "member", "pay", "age_quantized", "pay_quantized"]),
+        ("inplace", ["name", "age", "member", "pay"]),
+        ("result_only", ["age_quantized", "pay_quantized"]),
+    ],
+)
+def test_output_modes(people, mode, names):
+    binned, transform = group_data_into_bins(people, n_bins=2, output_mode=mode)
+    assert isinstance(transform, ITransform)
+    assert list(binned) == names and list(binned.index) == [7, 7, 3, 1]
+    assert cells(binned.iloc[:, -1]) == [1, 1, None, 2]
+
+
+@pytest.mark.parametrize("mode", ["append", "inplace"])
+def test_untouched_columns_are_shared(mode):
+    table = pd.DataFrame(np.random.default_rng(0).random((50, 4)), columns=list("abcd"))
+    binned, _ = group_data_into_bins(table, columns="b", output_mode=mode)
+    assert all(np.shares_memory(binned[name].to_numpy(), table[name].to_numpy()) for name in "acd")
+
+
+def test_a_taken_name_gets_a_number(people):
+    once, transform = group_data_into_bins(people, columns="age")
+    with pytest.warns(Notice, match="age_quantized_2"):
+        assert list(transform.apply(once))[-2:] == ["age_quantized", "age_quantized_2"]
+
+
+def test_the_categorical_tag_holds_every_bin_in_order(people):
+    options = {"mode": "custom_edges", "edges": [2, 3, 4], "columns": "pay"}
+    tagged = group_data_into_bins(people, **options)[0]["pay_quantized"]
+    assert tagged.cat.ordered and list(tagged.cat.categories) == [1, 2, 3, 4]
+    plain = group_data_into_bins(people, categorical=False, **options)[0]["pay_quantized"]
+    assert plain.dtype == "Int64" and cells(plain) == [1, 2, None, 4]
+
+
+def test_apply_forgives_order_and_letter_case_and_counts_outliers(people):
+    _, transform = group_data_into_bins(people, n_bins=2)
+    new = pd.DataFrame({"pay": ["n/a", None, "?"], " AGE": [1, 36, 99]})
+    assert columns(transform.apply(new).iloc[:, 2:]) == {
+        "age_quantized": [1, 2, 2],
+        "pay_quantized": [None] * 3,
+    }
+    notices = notices_of(transform.apply, new)
+    assert '" AGE" was used for "age"' in notices and '2 values of "age" lay outside' in notices
+
+
+def test_apply_names_all_absent_columns_and_refuses_to_guess(people):
+    _, transform = group_data_into_bins(people)
+    error = error_of(transform.apply, people[["name"]])
+    assert error.code == 1 and '"age" or "pay"' in str(error) and str(error).endswith("0001)")
+    assert error_of(transform.apply, pd.DataFrame({"Age": [1], "AGE": [2], "pay": [3]})).code == 1
+    assert transform.apply(people.iloc[:0]).shape == (0, 6)
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [
+        ({"columns": ["height"]}, 1),
+        ({"target": "height"}, 1),
+        ({"n_bins": "many"}, 2),
+        ({"n_bins": 2.5}, 2),
+        ({"n_bins": 10**9}, 2),
+        ({"nbins": 2}, 2),
+        ({"edges": [1]}, 2),
+        ({"closed": "both"}, 2),
+        ({"mode": "custom_edges", "edges": [1, math.inf]}, 2),
+        ({"target": "member", "event": "maybe"}, 2),
+        ({"mode": "custom_edges"}, 3),
+        ({"mode": "equal_width_custom", "last_edge": 0}, 4),
+        ({"n_bins": -1}, 5),
+        ({"columns": []}, 11),
+        ({"columns": ["member"]}, 17),
+        ({"mode": "custom_edges", "edges": [1, 1]}, 19),
+        ({"edited_edges": {"age": [2, 1]}}, 19),
+        ({"bin_values": "woe"}, 24),
+        ({"target": ["name", "member"]}, 38),
+        ({"names": ["one", "two"], "n_bins": 3}, 38),
+        ({"mode": "equal_width_custom", "bin_width": 1e-12}, 39),
+    ],
+)
+def test_error_codes(people, options, code):
+    assert error_of(group_data_into_bins, people, **options).code == code
+
+
+def test_error_codes_for_datasets(people):
+    assert error_of(group_data_into_bins, pd.DataFrame()).code == 3
+    assert error_of(group_data_into_bins, people[["name"]]).code == 11
+    assert error_of(group_data_into_bins, people.iloc[:0]).code == 21
+    only_target = people[["member"]]
+    assert (
+        error_of(group_data_into_bins, only_target, mode="entropy_mdl", target="member").code == 20
+    )
+
+
+def test_every_unsuitable_column_is_named_with_its_cells(people):
+    people["pay"] = ["1", "2", "tbd", "4"]
+    error = error_of(group_data_into_bins, people, columns=["name", "member", "pay"])
+    assert '"tbd" in row 3' in error.message and '"member"' in error.message
+    assert '"name"' in error.message and error.remedy.columns == ("pay",)
+    assert '"pay" was skipped' in notices_of(group_data_into_bins, people)
+
+
+def test_rules_choose_columns(people):
+    rules = {
+        "begin": "none",
+        "rules": [
+            {"action": "include", "by": "index", "values": ["1-4"]},
+            {"action": "exclude", "by": "type", "values": ["text", "boolean"]},
+            {"action": "exclude", "by": "name", "values": ["age"]},
+        ],
+    }
+    assert list(group_data_into_bins(people, columns=rules)[1].edges) == ["pay"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "edges"),
+    [
+        ("10%, 25%", [0.1, 0.25]),
+        (" -1 , 2e3,", [-1, 2000]),
+        ("0,5;1", [0.5, 1]),
+        ("1\n2\n", [1, 2]),
+        ("50,100", [50, 100]),
+        ("9007199254740993", [9007199254740993]),
+    ],
+)
+def test_typed_edges(typed, edges):
+    assert fit([1], mode="custom_edges", edges=typed)[1] == edges
+
+
+@pytest.mark.parametrize(
+    "typed", ["10,000", "1,500, 2,500", "1,500; 2,500", "1.500; 2.500", "1,500"]
+)
+def test_typed_edges_with_thousands_marks_are_refused(typed):
+    error = error_of(fit, [1], mode="custom_edges", edges=typed)
+    assert error.code == 2 and "thousands" in error.message
+
+
+def test_neighbouring_values_are_always_separated():
+    for pair in (
+        [1.0, math.nextafter(1, 2)],
+        [2**63 - 2, 2**63 - 1],
+        np.float32([0.1, 0.10000001]),
+    ):
+        for closed in ("right", "left"):
+            assert fit(pair, n_bins=2, closed=closed)[0] == [1, 2]
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32", "int64", "int8", "uint16"])
+@pytest.mark.parametrize("count", [3, 40, 3000])
+@pytest.mark.parametrize("closed", ["right", "left"])
+def test_the_fast_paths_agree_with_bisection(dtype, count, closed):
+    random = np.random.default_rng(count)
+    distinct = (random.standard_cauchy(4000) * 40).clip(-1e4, 1e4).round(1)
+    distinct = (distinct if dtype[0] == "f" else distinct.astype(int)).astype(dtype)
+    if dtype[0] == "f":
+        distinct[-3:] = np.nan, np.inf, -np.inf
+    plain = [float(str(value)) for value in distinct]
+    edges = sorted({-70000.5, *plain[:count]})
+    place = bisect_left if closed == "right" else bisect_right
+    expected = np.array([-1 if math.isnan(value) else place(edges, value) for value in plain])
+    picks = random.integers(0, 4000, 600_000)
+    found = assign(NumberColumn(distinct[picks]), edges, closed, fitted_range=(-5, 20.5))
+    assert np.array_equal(found.codes, expected[picks])
+    assert found.outside == ((distinct[picks] < -5) | (distinct[picks] > 20.5)).sum()
+
+
+@pytest.mark.parametrize(
+    ("options", "labels"),
+    [
+        ({"edges": [30, 42.5]}, ["30 or less", "over 30 up to 42.5", "over 42.5"]),
+        (
+            {"edges": [30, 42.5], "closed": "left"},
+            ["under 30", "from 30 to under 42.5", "42.5 or more"],
+        ),
+        (
+            {"edges": [-5, 40.123456789]},
+            ["at most -5", "over -5 up to 40.123456789", "over 40.123456789"],
+        ),
+    ],
+)
+def test_range_labels(options, labels):
+    assert fit([-9, 35, 50], mode="custom_edges", bin_values="range", **options)[0] == labels
+
+
+def test_long_fractions_are_shortened_only_as_far_as_stays_true():
+    options = {"mode": "equal_width", "n_bins": 3, "bin_values": "range"}
+    assert fit([0, 1], **options)[0] == ["about 0.333333 or less", "over about 0.666667"]
+    assert fit([0, 0.3333332, 1], **options)[0][1] == "about 0.3333333 or less"
+
+
+def test_learnt_values_are_finite_and_never_recomputed():
+    table = pd.DataFrame({"x": [1, 2, 3, 11, 13, None], "y": list("ggbbbg")})
+    options = {"mode": "custom_edges", "edges": [5, 10], "target": "y", "event": "b"}
+    new = pd.DataFrame({"x": [0, 7, 99, None]})
+
+    def applied(how):
+        _, transform = group_data_into_bins(table, bin_values=how, missing_bin=True, **options)
+        return transform.apply(new)["x_quantized"].tolist()
+
+    assert applied("mean") == [2, 7.5, 12, 6]
+    assert applied("target_mean") == pytest.approx([1 / 3, 1 / 2, 1, 0])
+    assert applied("woe") == pytest.approx([math.log(2), 0, math.log(0.5 / 2.5), math.log(3)])
+
+
+def test_names_special_codes_and_the_blanks_bin():
+    options = {"mode": "custom_edges", "edges": "18", "special_values": [-99], "missing_bin": True}
+    values = [5, 30, -99, None]
+    assert fit(values, **options)[0] == [1, 2, 3, 4]
+    named = ["child", "adult", "code -99", "blank"]
+    assert fit(values, names="child, adult", **options)[0] == named
+    assert fit(values, names={"x": ["child", "adult"]}, categorical=False, **options)[0] == named
+
+
+def test_the_event_is_the_rarer_class_and_is_saved():
+    table = pd.DataFrame({"x": [1, 2, 3], "y": ["good", "bad", "good"]})
+    assert group_data_into_bins(table, target="y")[1].event == "bad"

@@ -1,0 +1,85 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from binstudio.core import group_data_into_bins, load_transform
+from binstudio.core.companions.clusters import ClusterOptions, fit_clusters
+from binstudio.core.companions.indicators import IndicatorOptions, fit_indicators
+from binstudio.core.companions.normalize import NormalizeOptions, fit_normalize
+from binstudio.core.split import SplitOptions, split_rows
+from support import cells, columns, error_of, notices_of
+
+
+@pytest.fixture
+def reloaded(tmp_path):
+    def save_and_load(transform):
+        transform.save(tmp_path / "t.json")
+        back = load_transform(tmp_path / "t.json")
+        assert back == transform and back.describe() and len(back.details())
+        return back
+
+    return save_and_load
+
+
+@pytest.mark.parametrize(
+    ("method", "expected"),
+    [
+        ("min_max", [0, 0, 0, 1]),
+        ("min_max_signed", [-1, -1, -1, 1]),
+        ("mean", [-0.25, -0.25, -0.25, 0.75]),
+        ("zscore", [-(3**-0.5)] * 3 + [3**0.5]),
+    ],
+)
+@pytest.mark.parametrize("unit", [1, 1e-200, 1e300])
+def test_normalize(method, expected, unit, reloaded):
+    table = pd.DataFrame({"x": np.array([2, 2, 2, 6, np.nan]) * unit, "same": [5] * 5})
+    result = reloaded(fit_normalize(table, NormalizeOptions(method=method))).apply(table)
+    assert cells(result["x"]) == pytest.approx([*expected, None])
+    assert cells(result["same"]) == [0] * 5
+
+
+def test_indicators_keep_every_bin_in_order_on_new_data(reloaded):
+    table = pd.DataFrame({"x": [1, 9]})
+    binned, _ = group_data_into_bins(table, mode="custom_edges", edges="2,5", names="low,mid,high")
+    transform = reloaded(fit_indicators(binned, IndicatorOptions(output_mode="result_only")))
+    new = pd.DataFrame({"X_quantized": ["HIGH", "other", None]})
+    assert columns(transform.apply(new)) == {
+        "x_quantized_low": [0, 0, 0],
+        "x_quantized_mid": [0, 0, 0],
+        "x_quantized_high": [1, 0, 0],
+    }
+    assert 'in 1 row: "other"' in notices_of(transform.apply, new)
+
+
+def test_indicators_match_numbers_whatever_their_storage():
+    table = pd.DataFrame({"n": [10, 2], "z": [0, 0]})
+    transform = fit_indicators(table, IndicatorOptions(columns=["n"], output_mode="inplace"))
+    result = transform.apply(table.astype(float))
+    assert list(columns(result).items()) == [("n_2", [0, 1]), ("n_10", [1, 0]), ("z", [0, 0])]
+    assert error_of(fit_indicators, table, IndicatorOptions()).code == 11
+
+
+def test_clusters_are_numbered_from_low_to_high_and_blanks_stay_blank(reloaded):
+    random = np.random.default_rng(0)
+    truth = random.integers(0, 3, 300)
+    table = pd.DataFrame({"a": truth + random.normal(0, 0.1, 300), "b": truth * 1e6})
+    table.loc[0, "a"] = None
+    for seed in (0, 1):
+        transform = reloaded(fit_clusters(table, ClusterOptions(seed=seed)))
+        assert cells(transform.apply(table)["group"]) == [None, *(truth[1:] + 1)]
+    assert transform.details()["Rows"].tolist() == np.bincount(truth[1:]).tolist()
+    assert transform.details()["Centre of b"].tolist() == pytest.approx([0, 1e6, 2e6], abs=1e-3)
+    assert cells(transform.apply(pd.DataFrame({"b": [9e6], "a": [9]}))["group"]) == [3]
+
+
+def test_clusters_of_too_few_different_rows():
+    assert fit_clusters(pd.DataFrame({"a": [1, 1, 2]}), ClusterOptions(n_groups=5)).sizes == [2, 1]
+
+
+def test_split_is_seeded_complete_and_stratified():
+    table = pd.DataFrame({"id": range(100), "kind": ["a"] * 80 + ["b"] * 10 + [None] * 10})
+    first, second = split_rows(table, SplitOptions(stratify="kind"))
+    assert sorted([*first["id"], *second["id"]]) == list(range(100))
+    assert first["kind"].value_counts(dropna=False).tolist() == [56, 7, 7]
+    assert cells(split_rows(table, SplitOptions(share=0.03))[0]["id"]) == [2, 26, 86]
+    assert cells(split_rows(table, SplitOptions(share=0.03, seed=1))[0]["id"]) != [2, 26, 86]

@@ -1,0 +1,163 @@
+import datetime
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from binstudio.core import group_data_into_bins, read_table, write_table
+from binstudio.core.tables.cell_numbers import is_word
+from support import columns, error_of, notices_of
+
+texts = st.text("ab é東'\"=+-@,;|\t\n<r>/1", min_size=1, max_size=7).filter(is_word)
+kinds = st.sampled_from(
+    [
+        ("Int64", st.integers(-(2**63), 2**63 - 1)),
+        ("float64", st.floats(allow_nan=False)),
+        ("float64", st.integers(-9999, 9999).map(lambda n: n / 1000)),
+        ("str", texts),
+    ]
+)
+
+
+@st.composite
+def tables(draw):
+    rows = draw(st.integers(0, 6))
+    names = draw(st.lists(texts.map(str.strip), min_size=1, max_size=4, unique=True))
+    table = {}
+    for name in names:
+        dtype, values = draw(kinds)
+        table[name] = pd.array(
+            draw(st.lists(st.none() | values, min_size=rows, max_size=rows)), dtype
+        )
+    return pd.DataFrame(table)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".parquet"])
+@given(table=tables())
+def test_write_then_read_returns_the_table(table, suffix, tmp_path):
+    write_table(table, tmp_path / f"t{suffix}")
+    back = read_table(tmp_path / f"t{suffix}")
+    floats = {name: float for name in table if table[name].dtype == float and name in back}
+    assert columns(back.astype(floats)) == columns(table)
+
+
+def written(table, tmp_path, **options):
+    write_table(table, tmp_path / "out.csv", **options)
+    return (tmp_path / "out.csv").read_bytes().decode()
+
+
+def test_untouched_columns_and_the_files_habits_survive(tmp_path):
+    (tmp_path / "in.csv").write_text(
+        "zip;Größe;day\n007;1,5;01.02.2024\n010;3;\n", encoding="utf-8"
+    )
+    binned, _ = group_data_into_bins(read_table(tmp_path / "in.csv"), n_bins=2)
+    assert written(binned, tmp_path) == (
+        "\ufeffzip;Größe;day;Größe_quantized\n007;1,5;01.02.2024;1\n010;3;;2\n"
+    )
+    assert "007,1.5," in written(binned, tmp_path, separator="comma")
+
+
+def test_numbers_are_plain_and_a_blank_row_is_quoted(tmp_path):
+    table = pd.DataFrame({"a": [1e16, None, 1e-7], "b": np.float32([0.1, np.nan, -2])})
+    assert written(table, tmp_path) == 'a,b\n10000000000000000,0.1\n"",\n0.0000001,-2\n'
+
+
+def test_dates_categories_and_odd_objects(tmp_path):
+    table = pd.DataFrame(
+        {
+            "day": pd.to_datetime(["2024-02-01", None]),
+            "time": [datetime.datetime(2024, 2, 1, 9, 30)] * 2,
+            "bin": pd.Categorical([None, "low"]),
+            "mixed": [1, "a"],
+            "sparse": pd.arrays.SparseArray([0, 3]),
+        }
+    )
+    assert written(table, tmp_path).splitlines()[1:] == [
+        "2024-02-01,2024-02-01 09:30:00,,1,0",
+        ",2024-02-01 09:30:00,low,a,3",
+    ]
+    write_table(table, tmp_path / "out.xlsx")
+    assert columns(read_table(tmp_path / "out.xlsx").iloc[:, :3]) == columns(table.iloc[:, :3])
+
+
+def test_formulas_are_guarded_in_a_csv(tmp_path):
+    table = pd.DataFrame({"=h": ["=1+1", "@x", "-", "+a"], "n": [-1, -2, -3, -4]})
+    assert written(table, tmp_path) == "'=h,n\n'=1+1,-1\n'@x,-2\n-,-3\n'+a,-4\n"
+    assert "4 text cells" in notices_of(written, table, tmp_path)
+    assert "'" not in written(table, tmp_path, guard_formulas=False)
+
+
+def test_a_workbook_holds_no_formula_link_or_markup(tmp_path):
+    cells = ["=1+1", "{=A1}", "http://example.com", "<r></is><f>1</f><is></r>", "12"]
+    write_table(pd.DataFrame({"=h": cells, "digits": list("12345")}), tmp_path / "out.xlsx")
+    with zipfile.ZipFile(tmp_path / "out.xlsx") as book:
+        sheet = book.read("xl/worksheets/sheet1.xml")
+    assert b"<f>" not in sheet and b"hyperlink" not in sheet
+    assert columns(read_table(tmp_path / "out.xlsx")) == {"=h": cells, "digits": list("12345")}
+
+
+@pytest.mark.parametrize("column", [np.zeros(1_048_576), ["x" * 40_000]])
+def test_what_a_sheet_cannot_hold_is_refused(column, tmp_path):
+    assert ".csv" in error_of(write_table, pd.DataFrame({"a": column}), tmp_path / "o.xlsx").message
+    assert not list(tmp_path.iterdir())
+
+
+def test_unwritable_places_get_plain_messages(tmp_path):
+    table, locked = pd.DataFrame({"a": [1]}), tmp_path / "locked.csv"
+    locked.write_text("old")
+    locked.chmod(0o444)
+    assert "read-only" in error_of(write_table, table, locked).message
+    assert (
+        "folder does not exist" in error_of(write_table, table, tmp_path / "no" / "t.csv").message
+    )
+    assert "must end in" in error_of(write_table, table, tmp_path / "t.xls").message
+    assert locked.read_text() == "old"
+
+
+WRITE_MIDWAY = """
+import sys, time, numpy, pandas
+from binstudio.core import write_table
+from binstudio.core.progress import watched_by
+
+def pause(share):
+    if share:
+        print("midway", flush=True)
+        time.sleep(60)
+
+with watched_by(pause):
+    write_table(pandas.DataFrame({"a": numpy.arange(3_000_000)}), sys.argv[1])
+"""
+
+
+def test_a_killed_write_leaves_the_old_file(tmp_path):
+    (path := tmp_path / "out.csv").write_text("old")
+    command = [sys.executable, "-c", WRITE_MIDWAY, path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
+        assert child.stdout.readline() == "midway\n"
+        child.kill()
+    assert path.read_text() == "old" and list(tmp_path.glob("*out*")) == [path]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
+def test_a_full_disk_leaves_the_old_file(suffix, tmp_path, monkeypatch):
+    from pathlib import Path
+
+    if not Path("/dev/full").exists():
+        pytest.skip("this system has no device that is always full")
+    (path := tmp_path / f"out{suffix}").write_text("old")
+    real_open = Path.open
+
+    def open_on_a_full_disk(self, mode="r", *more, **keywords):
+        if "x" not in mode:
+            return real_open(self, mode, *more, **keywords)
+        real_open(self, mode).close()
+        return real_open(Path("/dev/full"), "wb")
+
+    monkeypatch.setattr(Path, "open", open_on_a_full_disk)
+    assert "disk is full" in error_of(write_table, pd.DataFrame({"a": range(9999)}), path).message
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]

@@ -1,0 +1,52 @@
+"""Helpers that tests share."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from binstudio.core import StudioError, group_data_into_bins
+from binstudio.core.notices import collect_notices
+
+PROJECT = Path(__file__).parent.parent
+
+
+def cases(name):
+    loaded = json.loads((PROJECT / "tests" / "cases" / name).read_text(encoding="utf-8"))
+    return [pytest.param(case, id=case["name"]) for case in loaded["cases"]]
+
+
+def public_data(name):
+    path = PROJECT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip("the public data sets are not beside the project")
+    return path
+
+
+def cells(column):
+    return [None if pd.isna(value) else value for value in column.tolist()]
+
+
+def columns(table):
+    return {name: cells(column) for name, column in table.items()}
+
+
+def fit(values, y=None, **options):
+    """The bins and the edges of one column."""
+    table = pd.DataFrame({"x": values} if y is None else {"x": values, "y": y})
+    target = {} if y is None else {"target": "y"}
+    binned, transform = group_data_into_bins(table, **{"columns": ["x"], **target, **options})
+    return cells(binned["x_quantized"]), transform.edges["x"]
+
+
+def notices_of(work, *arguments, **keywords):
+    with collect_notices() as notices:
+        work(*arguments, **keywords)
+    return " ".join(notice.message for notice in notices)
+
+
+def error_of(work, *arguments, **keywords):
+    with pytest.raises(StudioError) as caught:
+        work(*arguments, **keywords)
+    return caught.value
