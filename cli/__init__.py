@@ -1,0 +1,5 @@
+"""The `binstudio` command."""
+
+from .entry import main
+
+__all__ = ["main"]

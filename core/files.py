@@ -43,15 +43,12 @@ def absolute(path: AnyPath, folder: Path | None = None) -> Path:
     return Path(os.path.normpath((folder or Path.cwd()) / os.path.expanduser(path)))  # noqa: PTH111
 
 
-def check_outputs(outputs: Iterable[AnyPath], inputs: Iterable[AnyPath]) -> None:
+def check_output(path: AnyPath, read: Iterable[AnyPath], written: Iterable[AnyPath] = ()) -> None:
     """Refuse a job that would write over its own input, or write one file twice."""
-    taken = [(path, "is also read by this job") for path in inputs]
-    for output in outputs:
-        for other, reason in taken:
-            if same_file(output, other):
-                message = f"{quoted(Path(output).name)} {reason}. Choose another name to write to."
-                raise StudioError(Code.FAILED, message, "path")
-        taken.append((output, "would be written twice by this job"))
+    for others, reason in ((read, "is also read"), (written, "would be written twice")):
+        if any(same_file(path, other) for other in others):
+            message = f"{quoted(Path(path).name)} {reason} by this job. Choose another name."
+            raise StudioError(Code.FAILED, message, "path")
 
 
 @contextmanager

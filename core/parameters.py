@@ -61,16 +61,12 @@ class About:
     reader: Callable[[Any], Any] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Parameter:
     name: str
     type: Any
     default: Any
     about: About
-
-    @property
-    def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
 
     def is_shown(self, values: Values) -> bool:
         if self.about.when is None:
@@ -105,6 +101,10 @@ class Parameter:
         except msgspec.ValidationError:
             wanted = _WANTED.get(about.kind, "something that fits here")
             raise StudioError(Code.UNREADABLE, f"{quoted(raw)} is not {wanted}.") from None
+        if about.kind is Kind.FILE_OUT and not value.lower().endswith(about.suffixes):
+            raise StudioError(
+                Code.UNREADABLE, f"the name must end in {joined(about.suffixes, 'or')}."
+            )
         if about.required and value == []:
             raise StudioError(Code.EMPTY, "this is empty. Type a value.")
         if about.low is not None and value < about.low:

@@ -8,6 +8,7 @@ import pandas as pd
 from .files import AnyPath
 from .json_files import JsonFormat
 
+TRANSFORM_SUFFIX = ".transform.json"
 TRANSFORM_FORMAT = JsonFormat("transform", version=1)
 
 

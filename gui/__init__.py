@@ -1,0 +1,1 @@
+"""The desktop app: canvas, palette, properties and charts, on qtpy."""

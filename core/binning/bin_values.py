@@ -7,6 +7,7 @@ import numpy as np
 
 from ..decimals import Number
 from ..errors import Code, StudioError
+from ..notices import notify
 from ..number_column import Array, NumberColumn
 from ..words import counted, folded, quoted
 from .assign import assign
@@ -51,7 +52,10 @@ def bin_values(
         case "range":
             return bin_ranges(options, edges, sample) + extras
         case "name":
-            return _names(options, sample.name, regular, extras)
+            if (names := bin_names(options.names, sample.name)) is None:
+                notify(f"No names were given for {quoted(sample.name)}, so it gets its ranges.", "names")
+                names = bin_ranges(options, edges, sample)
+            return _checked_names(names, sample.name, regular, extras)
         case "mean":
             return [*_means(sample, edges), *map(float, specials), *_means(sample, [])][:count]
     assert target
@@ -67,6 +71,10 @@ def bin_ranges(options: BinningOptions, edges: list[Number], sample: Sample) -> 
 
 def edited_edges(options: BinningOptions, name: str) -> list[Number] | None:
     return _for_column(options.edited_edges or {}, name)
+
+
+def bin_names(names: list[str] | dict[str, list[str]] | None, column: str) -> list[str] | None:
+    return _for_column(names, column) if isinstance(names, dict) else names
 
 
 def class_counts(codes: Array, bins: int, target: Target) -> tuple[Array, Array]:
@@ -111,9 +119,7 @@ def _safe_unit(values: Array) -> float:
     return 2.0**64 if len(values) and max(-values.min(), values.max()) > 1e280 else 1.0
 
 
-def _names(options: BinningOptions, column: str, bins: int, extras: list[str]) -> list[str]:
-    given = options.names or []
-    names = (_for_column(given, column) or []) if isinstance(given, dict) else given
+def _checked_names(names: list[str], column: str, bins: int, extras: list[str]) -> list[str]:
     if len(names) != bins:
         message = f"Bin names: {quoted(column)} has {counted(bins, 'bin')} but"
         advice = f"{counted(len(names), 'name')}. Give one name for each bin."

@@ -1,6 +1,9 @@
 """Learning the bins of a dataset's columns."""
 
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -37,6 +40,14 @@ class LoadedColumn:
     numbers: NumberColumn
     sample: Sample
     sparse: bool
+    special_values: Sequence[Number]
+    target: Target | None
+
+    @cached_property
+    def with_target(self) -> Sample:
+        """Only the rows that have a target."""
+        name, closed = self.sample.name, self.sample.closed
+        return Sample(name, self.numbers, closed, self.special_values, self.target)
 
 
 class Fitting:
@@ -59,6 +70,20 @@ class Fitting:
             dataset, options.columns, () if may_bin_target else target_place
         )
 
+    def retuned(self, options: BinningOptions) -> "Fitting | None":
+        """The same columns under other settings, or None if they would need loading again."""
+
+        def basis(o: BinningOptions) -> tuple[object, ...]:
+            return o.columns, o.target, o.event, o.closed, o.special_values, o.method.supervised
+
+        if basis(options) != basis(self.options):
+            return None
+        if self.target:
+            options.method.check_target(self.target)
+        retuned = copy(self)
+        retuned.options = options
+        return retuned
+
     def transform(self) -> BinningTransform:
         options, target = self.options, self.target
         binned = {folded(self.names[place]) for place in self.places}
@@ -80,8 +105,9 @@ class Fitting:
 
     def load(self, place: int) -> LoadedColumn:
         column = self.dataset.iloc[:, place]
-        numbers = number_column(column)
-        return LoadedColumn(numbers, self._sample(self.names[place], numbers), is_sparse(column))
+        numbers, specials = number_column(column), self.options.special_values or ()
+        sample = Sample(self.names[place], numbers, self.options.closed, specials)
+        return LoadedColumn(numbers, sample, is_sparse(column), specials, self.target)
 
     def edges(self, column: LoadedColumn) -> list[Number]:
         method, sample = self.options.method, column.sample
@@ -95,7 +121,7 @@ class Fitting:
             notify(f"{name} has no values to find edges from. Its blanks stay blank.")
             return []
         if method.supervised:
-            sample = self._sample(sample.name, column.numbers, self.target)
+            sample = column.with_target
         if sample.low == sample.high:
             notify(f"{name} has the same value in every row that counts, so it gets one bin.")
             return []
@@ -116,9 +142,6 @@ class Fitting:
                 )
             ),
         )
-
-    def _sample(self, name: str, numbers: NumberColumn, target: Target | None = None) -> Sample:
-        return Sample(name, numbers, self.options.closed, self.options.special_values or (), target)
 
     def _target(self, place: int) -> Target:
         target = Target(self.dataset.iloc[:, place], self.options.event)

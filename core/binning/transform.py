@@ -147,5 +147,5 @@ class BinningTransform(SavedTransform, frozen=True, kw_only=True, tag="bins"):
         codes = self.codes(bins, number_column(pd.Series(sparse.sp_values)))
         written_as = [*bins.values, np.nan] if (codes == BLANK).any() else bins.values
         table = np.array(written_as, dtype=object if self.writes_text else None)
-        dtype = pd.SparseDtype(table.dtype, table[zero_code])
-        return type(sparse).from_indices(table[codes], sparse.sp_index.to_int_index().indices, len(sparse), dtype=dtype)
+        places, fill = sparse.sp_index.to_int_index().indices, table.item(zero_code)
+        return type(sparse).from_indices(table[codes], places, len(sparse), fill, dtype=table.dtype)

@@ -16,7 +16,7 @@ from .. import limits
 from ..errors import Code, StudioError
 from ..notices import notify
 from .grid import Grid
-from .options import NO_SEPARATOR, ReadOptions
+from .options import NO_SEPARATOR, TextOptions
 from .separator import find_separator, first_rows
 
 _HEAD_CHARACTERS = 1 << 20
@@ -49,7 +49,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     return text.lstrip("\ufeff").rstrip("\x1a"), name
 
 
-def text_grid(text: str, options: ReadOptions, spaces_possible: bool = False) -> Grid:
+def text_grid(text: str, options: TextOptions, spaces_possible: bool = False) -> Grid:
     separator, first_line = options.separator, 1
     if hint := re.match(r'"?sep=([ -~\t])"?[,;\t]*(?:\r\n|\r|\n)', text, re.IGNORECASE):
         separator, first_line, text = separator or hint[1], 2, text[hint.end() :]

@@ -49,22 +49,7 @@ def _read_column_types(raw: Any) -> Any:
     return {name: folded(kind) for name, kind in raw.items()}
 
 
-class ReadOptions(Settings, frozen=True, kw_only=True):
-    sheet: Annotated[
-        str | None,
-        About(Kind.SHEET, "Sheet", "Which sheet of a workbook.", placeholder="The first with data"),
-    ] = None
-    encoding: Annotated[
-        str | None,
-        About(
-            Kind.TEXT,
-            "Encoding",
-            "Set this if accents look wrong: utf-8, cp1252 (Western), cp1250 (Central European), "
-            "cp1251 (Cyrillic), and so on.",
-            placeholder="Detect",
-            reader=_read_encoding,
-        ),
-    ] = None
+class TextOptions(Settings, frozen=True, kw_only=True):
     separator: Annotated[
         str | None,
         About(
@@ -102,6 +87,24 @@ class ReadOptions(Settings, frozen=True, kw_only=True):
             "Column types",
             "Read a column as number or as text. As numbers, cells that are not become blanks.",
             reader=_read_column_types,
+        ),
+    ] = None
+
+
+class ReadOptions(TextOptions, frozen=True, kw_only=True):
+    sheet: Annotated[
+        str | None,
+        About(Kind.SHEET, "Sheet", "Which sheet of a workbook.", placeholder="The first with data"),
+    ] = None
+    encoding: Annotated[
+        str | None,
+        About(
+            Kind.TEXT,
+            "Encoding",
+            "Set this if accents look wrong: utf-8, cp1252 (Western), cp1250 (Central European), "
+            "cp1251 (Cyrillic), and so on.",
+            placeholder="Detect",
+            reader=_read_encoding,
         ),
     ] = None
 

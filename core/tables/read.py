@@ -23,7 +23,7 @@ from .column_types import RawColumn, plan_columns, resolve_wishes
 from .delimited import decode, text_grid
 from .grid import Grid
 from .layout import Layout, find_layout
-from .options import ReadOptions
+from .options import ReadOptions, TextOptions
 from .typed_files import read_arff, read_parquet
 from .workbook import workbook_grid
 
@@ -66,11 +66,11 @@ def read_file(path: AnyPath, options: ReadOptions) -> Reading:
     except StudioError as error:
         raise StudioError(error.code, f"{quoted(name)}: {error.message}", error.field) from None
     except _DAMAGE as error:
-        message = f"{quoted(name)} is damaged, protected by a password, or not a table"
+        message = f"{quoted(name)} is damaged, password-protected, too large, or not a table"
         raise StudioError(Code.FAILED, f"{message} ({str(error)[:200]}).", "path") from error
 
 
-def read_text(text: str, options: ReadOptions, spaces_possible: bool = False) -> Reading:
+def read_text(text: str, options: TextOptions, spaces_possible: bool = False) -> Reading:
     return _from_grid(text_grid(text, options, spaces_possible), options)
 
 
@@ -104,7 +104,7 @@ def _gunzip(content: bytes) -> bytes:
     return unpacked.getvalue()
 
 
-def _from_grid(grid: Grid, options: ReadOptions) -> Reading:
+def _from_grid(grid: Grid, options: TextOptions) -> Reading:
     checkpoint(0.5)
     layout = find_layout(grid, options.header_row)
     columns = raw_columns(grid, layout, options)
@@ -124,7 +124,7 @@ def _from_grid(grid: Grid, options: ReadOptions) -> Reading:
     return Reading(table, used | extra, grid.sheets)
 
 
-def raw_columns(grid: Grid, layout: Layout, options: ReadOptions) -> list[RawColumn]:
+def raw_columns(grid: Grid, layout: Layout, options: TextOptions) -> list[RawColumn]:
     body = grid.cells[layout.rows].get_columns()
     wishes = resolve_wishes(list(layout.names.values()), options.column_types or {})
     first = (

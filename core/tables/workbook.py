@@ -80,20 +80,7 @@ def _inspect_archive(content: bytes) -> bool:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())
         limits.check(unpacked, limits.unpacked_allowance(len(content)), "It unpacks to", "bytes")
-        for name in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                _check_extent(archive.read(name))
         properties = "docProps/core.xml"
         return properties in archive.namelist() and bool(
             _UNTOUCHED.search(archive.read(properties))
         )
-
-
-def _check_extent(sheet: bytes) -> None:
-    """One stray cell in the far corner makes the library lay out billions of empty ones."""
-    wide = set(re.findall(rb'c r="([A-Z]{2,3})\d+"[^>/]*>', sheet))
-    last = re.search(rb'r="[A-Z]+(\d+)"', sheet[max(0, sheet.rfind(b"v>") - 120) :])
-    if wide and last:
-        letters = max(wide, key=lambda name: (len(name), name))
-        columns = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
-        limits.check(columns * int(last[1]), limits.SHEET_CELLS, "A sheet stretches over", "cells")

@@ -35,13 +35,11 @@ def new_workbook(target: BinaryIO) -> Any:
     return book
 
 
-def write_workbook(sheets: Mapping[str, pd.DataFrame], file: BinaryIO) -> None:
-    for dataset in sheets.values():
-        check_fits(*dataset.shape)
+def write_workbook(dataset: pd.DataFrame, file: BinaryIO) -> None:
+    check_fits(*dataset.shape)
     packed = io.BytesIO()
     with new_workbook(packed) as book:
-        for name, dataset in sheets.items():
-            write_sheet(book, name, dataset)
+        write_sheet(book, "Data", dataset)
     file.write(packed.getbuffer())
 
 
@@ -55,7 +53,9 @@ def check_fits(rows: int, columns: int) -> None:
         )
 
 
-def write_sheet(book: Any, title: str, dataset: pd.DataFrame) -> Any:
+def write_sheet(
+    book: Any, title: str, dataset: pd.DataFrame, formats: Mapping[str, str] | None = None
+) -> None:
     names, frame = plain_frame(dataset)
     sheet, bold = book.add_worksheet(title), book.add_format({"bold": True})
     sheet.freeze_panes(1, 0)
@@ -69,7 +69,10 @@ def write_sheet(book: Any, title: str, dataset: pd.DataFrame) -> Any:
                 Code.FAILED, f"{message} characters that a cell holds. Write it as .csv.", "path"
             )
         least = 19 if column.dtype == pl.Datetime else 11
-        sheet.set_column(place, place, min(50, max(least, longest + 2)))
+        style = (
+            book.add_format({"num_format": formats[name]}) if formats and name in formats else None
+        )
+        sheet.set_column(place, place, min(50, max(least, longest + 2)), style)
         write_text(sheet, 0, place, name, bold)
         writers.append(_cell_writer(book, sheet, column))
     # XlsxWriter takes one cell at a time, in row order.
@@ -81,7 +84,6 @@ def write_sheet(book: Any, title: str, dataset: pd.DataFrame) -> Any:
                 writers[place](row, place, value)
     if frame.height and all(value is None for value in frame.row(-1)):
         sheet.write_string(frame.height, 0, "")
-    return sheet
 
 
 def write_text(sheet: Any, row: int, place: int, text: str, *style: Any) -> None:

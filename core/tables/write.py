@@ -29,7 +29,7 @@ def write_file(dataset: pd.DataFrame, path: AnyPath, options: WriteOptions) -> N
     suffix = check_suffix(path)
     with writing(path) as file:
         if suffix == ".xlsx":
-            write_workbook({"Data": dataset}, file)
+            write_workbook(dataset, file)
         elif suffix == ".parquet":
             _write_parquet(dataset, file)
         else:

@@ -203,7 +203,7 @@ def test_bombs_are_refused(saved, tmp_path):
         sheet = book.add_worksheet()
         sheet.write("A1", 1)
         sheet.write("XFD1048576", 1)
-    assert "stretches over" in error_of(read_table, tmp_path / "corner.xlsx").message
+    assert "limit" in error_of(read_table, tmp_path / "corner.xlsx").message
 
 
 def test_other_formats(saved, tmp_path):

@@ -1,0 +1,112 @@
+"""The commands that work straight on files."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from binstudio.core import load_transform
+from binstudio.core.binning.fit import Fitting
+from binstudio.core.binning.options import BinningOptions
+from binstudio.core.report.measures import ReportOptions, bin_report
+from binstudio.core.report.save import REPORT_SUFFIXES, save_report
+from binstudio.core.tables.options import WRITE_SUFFIXES, ReadOptions, WriteOptions
+from binstudio.core.tables.read import read_file
+from binstudio.core.tables.write import check_suffix, write_file
+
+from .flags import FILE, check_targets, flags_for, overwrite_flag, settings_from
+from .terminal import notices_shown
+
+_OUT = "out_"
+_source = click.argument("source", metavar="IN", type=FILE)
+_transform = click.argument("transform_file", metavar="TRANSFORM", type=FILE)
+_output = click.option("-o", "--output", required=True, type=FILE, help="The file to write.")
+
+
+@click.command("bin")
+@_source
+@_output
+@click.option("--save-transform", type=FILE, help="Also save the bins, for `binstudio apply`.")
+@overwrite_flag
+@flags_for(BinningOptions)
+@flags_for(ReadOptions)
+@flags_for(WriteOptions, _OUT)
+def bin_command(
+    source: Path, output: Path, save_transform: Path | None, overwrite: bool, **flags: Any
+) -> None:
+    """Group the numbers in a file into bins.
+
+    \b
+    binstudio bin train.csv -o binned.csv --columns age --n-bins 4
+    binstudio bin train.csv -o binned.xlsx --mode custom_edges --edges "18, 65"
+    """
+    with notices_shown():
+        options, writing = (
+            settings_from(BinningOptions, flags),
+            settings_from(WriteOptions, flags, _OUT),
+        )
+        check_suffix(output)
+        check_targets([output, save_transform], [source], overwrite)
+        dataset = read_file(source, settings_from(ReadOptions, flags)).table
+        transform = Fitting(dataset, options).transform()
+        write_file(transform.apply(dataset), output, writing)
+        if save_transform:
+            transform.save(save_transform)
+
+
+@click.command("apply")
+@_transform
+@_source
+@_output
+@overwrite_flag
+@flags_for(ReadOptions)
+@flags_for(WriteOptions, _OUT)
+def apply_command(
+    transform_file: Path, source: Path, output: Path, overwrite: bool, **flags: Any
+) -> None:
+    """Give a new file the bins of a saved transform.
+
+    \b
+    binstudio apply age.transform.json new.csv -o new-binned.csv
+    """
+    with notices_shown():
+        writing = settings_from(WriteOptions, flags, _OUT)
+        check_suffix(output)
+        check_targets([output], [source, transform_file], overwrite)
+        transform = load_transform(transform_file)
+        dataset = read_file(source, settings_from(ReadOptions, flags)).table
+        write_file(transform.apply(dataset), output, writing)
+
+
+@click.command("report")
+@_transform
+@_source
+@_output
+@click.option("--compare", type=FILE, help="A second file, to check for drift.")
+@overwrite_flag
+@flags_for(ReportOptions)
+@flags_for(ReadOptions)
+def report_command(
+    transform_file: Path,
+    source: Path,
+    output: Path,
+    compare: Path | None,
+    overwrite: bool,
+    **flags: Any,
+) -> None:
+    """Explain the bins in a web page, a workbook or a table.
+
+    \b
+    binstudio report age.transform.json train.csv -o report.html --compare new.csv
+    """
+    with notices_shown():
+        options, reading = settings_from(ReportOptions, flags), settings_from(ReadOptions, flags)
+        suffix = check_suffix(output, tuple(dict.fromkeys(REPORT_SUFFIXES + WRITE_SUFFIXES)))
+        check_targets([output], [source, transform_file, compare or source], overwrite)
+        transform = load_transform(transform_file)
+        second = read_file(compare, reading).table if compare else None
+        report = bin_report(transform, read_file(source, reading).table, options, second)
+        if suffix in REPORT_SUFFIXES:
+            save_report(report, output)
+        else:
+            write_file(report.table(), output, WriteOptions())

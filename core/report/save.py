@@ -1,0 +1,14 @@
+from ..files import AnyPath, writing
+from ..tables.write import check_suffix
+from .measures import Report
+from .page import report_page
+from .workbook import report_workbook
+
+REPORT_SUFFIXES = (".html", ".xlsx")
+
+
+def save_report(report: Report, path: AnyPath) -> None:
+    is_page = check_suffix(path, REPORT_SUFFIXES) == ".html"
+    content = report_page(report).encode() if is_page else report_workbook(report)
+    with writing(path) as file:
+        file.write(content)

@@ -1,0 +1,59 @@
+"""The report as a workbook: a summary, every bin, and a chart for each column."""
+
+import io
+from typing import Any
+
+import pandas as pd
+
+from ..tables.workbook_writer import check_fits, new_workbook, write_sheet, write_text
+from .measures import Report
+from .wording import MEANINGS, PERCENTAGES, findings
+
+_MOST_CHARTS = 50
+_ROWS_PER_CHART = 17
+
+
+def report_workbook(report: Report) -> bytes:
+    bins = pd.concat([column.bins for column in report.columns], ignore_index=True)
+    check_fits(*bins.shape)
+    packed = io.BytesIO()
+    with new_workbook(packed) as book:
+        notes = book.add_worksheet("Findings")
+        notes.set_column(0, 0, 120, book.add_format({"text_wrap": True}))
+        write_text(notes, 0, 0, "Bin report", book.add_format({"bold": True, "font_size": 16}))
+        used = set(report.table().columns)
+        meanings = [f"{term}: {text}" for term, text in MEANINGS.items() if term in used]
+        for row, line in enumerate([report.description, "", *findings(report), "", *meanings], 1):
+            write_text(notes, row, 0, line)
+        for title, table in (("Columns", report.summary()), ("Bins", bins)):
+            formats = {
+                str(name): "0.0%" if name in PERCENTAGES else "#,##0.000"
+                for name, column in table.items()
+                if column.dtype.kind == "f"
+            }
+            write_sheet(book, title, table, formats)
+        _add_charts(book, report, list(bins.columns))
+    return packed.getvalue()
+
+
+def _add_charts(book: Any, report: Report, headings: list[str]) -> None:
+    sheet, first = book.add_worksheet("Charts"), 1
+    for number, column in enumerate(report.columns[:_MOST_CHARTS]):
+        last = first + len(column.bins) - 1
+        cells = {name: ["Bins", first, at, last, at] for at, name in enumerate(headings)}
+        bars = book.add_chart({"type": "column"})
+        for name in ("Share", "Second share", "Event rate", "Target mean"):
+            if name in cells:
+                series = {"name": name, "categories": cells["Range"], "values": cells[name]}
+                if name in ("Share", "Second share"):
+                    bars.add_series(series | {"gap": 40})
+                else:
+                    line = book.add_chart({"type": "line"})
+                    line.add_series(series | {"y2_axis": True, "marker": {"type": "circle"}})
+                    bars.combine(line)
+        # The title points at the name's cell, for a name such as =A1 would be taken as a formula.
+        bars.set_title({"name": ["Bins", first, 0], "name_font": {"size": 12}})
+        bars.set_legend({"position": "bottom"})
+        bars.set_size({"width": 860, "height": 320})
+        sheet.insert_chart(number * _ROWS_PER_CHART, 0, bars)
+        first = last + 1

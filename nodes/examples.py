@@ -1,0 +1,32 @@
+"""The example flows, which are only ever used from a copy."""
+
+from importlib import resources
+from pathlib import Path
+
+from binstudio.core.errors import Code, StudioError
+from binstudio.core.files import absolute, writing
+
+from .flow_file import FLOW_SUFFIX
+
+EXAMPLES = Path(str(resources.files("binstudio.example_flows")))
+
+
+def example_flows() -> list[Path]:
+    return sorted(EXAMPLES.glob(f"*{FLOW_SUFFIX}"))
+
+
+def is_example(path: Path) -> bool:
+    return absolute(path).parent == EXAMPLES
+
+
+def copy_examples(folder: Path) -> list[Path]:
+    """The copied flows. A file already there is left alone: the user may have changed it."""
+    try:
+        (folder / "data").mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StudioError(Code.FAILED, f"{folder} could not be made: {error.strerror}.") from error
+    for original in [*example_flows(), *EXAMPLES.glob("data/*.csv")]:
+        if not (copy := folder / original.relative_to(EXAMPLES)).exists():
+            with writing(copy) as file:
+                file.write(original.read_bytes())
+    return [folder / flow.name for flow in example_flows()]

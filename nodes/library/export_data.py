@@ -1,0 +1,39 @@
+from typing import Annotated, Any
+
+from binstudio.core.parameters import About, Kind
+from binstudio.core.tables.options import WRITE_SUFFIXES, WriteOptions
+from binstudio.core.tables.write import write_file
+
+from ..node import Port, Result, StudioNode
+
+
+class ExportSettings(WriteOptions, frozen=True, kw_only=True):
+    path: Annotated[
+        str | None,
+        About(
+            Kind.FILE_OUT,
+            "File to write",
+            "Its name ends in .csv, .xlsx, .tsv or .parquet.",
+            required=True,
+            suffixes=WRITE_SUFFIXES,
+        ),
+    ] = None
+
+
+class ExportData(StudioNode):
+    """Writes a dataset to a CSV, TSV, Excel or Parquet file when the flow is run. The ending of
+    the file's name sets the format."""
+
+    identifier = "export_data"
+    title = "Export Data"
+    category = "Data Input and Output"
+    icon = "file-export-outline"
+    tags = ["save", "write", "download", "csv", "excel", "output"]
+    takes = (Port("Dataset"),)
+    settings_type = ExportSettings
+
+    def compute(self, settings: ExportSettings, *inputs: Any) -> Result:
+        return Result(view=inputs[0])
+
+    def export(self, settings: ExportSettings, result: Result) -> None:
+        write_file(result.view, str(settings.path), settings)

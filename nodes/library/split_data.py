@@ -1,0 +1,26 @@
+from typing import Any
+
+from binstudio.core.split import SplitOptions, split_rows
+
+from ..node import Port, Result, StudioNode
+
+
+class SplitData(StudioNode):
+    """Divides the rows at random into two datasets, such as one to fit on and one to test on.
+    The same seed always gives the same split."""
+
+    identifier = "split_data"
+    title = "Split Data"
+    category = "Data Transformation/Sample and Split"
+    icon = "call-split"
+    tags = ["train", "test", "sample", "partition", "holdout"]
+    takes = (Port("Dataset"),)
+    gives = (Port("First part"), Port("Second part"))
+    settings_type = SplitOptions
+
+    def compute(self, settings: SplitOptions, *inputs: Any) -> Result:
+        return Result(split_rows(inputs[0], settings))
+
+    def caption(self) -> str:
+        share = SplitOptions.read(self.values).share
+        return f"{share:.0%} and {1 - share:.0%}"

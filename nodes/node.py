@@ -1,0 +1,140 @@
+"""What every node is: ports, declared parameters, and one function from inputs to outputs."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ryvencore import Data, Node, NodeInputType, NodeOutputType
+
+from binstudio.core.errors import Code, StudioError
+from binstudio.core.notices import Notice, collect_notices
+from binstudio.core.parameters import Kind, Settings, Values, is_blank
+from binstudio.core.words import quoted
+
+
+class Carries(Enum):
+    DATASET = "dataset"
+    TRANSFORM = "transformation"
+    UNKNOWN = "something unknown"
+
+
+@dataclass(frozen=True)
+class Port:
+    label: str
+    carries: Carries = Carries.DATASET
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    outputs: tuple[Any, ...] = ()
+    view: Any = None
+    """Something more to show or export, such as what a file's reader detected."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of running a node. It holds only while the node's `key` stays the same."""
+
+    key: bytes
+    result: Result | None = None
+    notices: list[Notice] = field(default_factory=list)
+    error: StudioError | None = None
+    blocked: bool = False
+    written: Any = None
+    """The stamp of the file that the node exported."""
+    seconds: float = 0
+
+
+class StudioNode(Node):
+    """Subclass this in a file under library/. The docstring is the help that users read."""
+
+    category: ClassVar[str]
+    icon: ClassVar[str]
+    takes: tuple[Port, ...] = ()
+    gives: tuple[Port, ...] = ()
+    settings_type: ClassVar[type[Settings]] = Settings
+    memory_keys: ClassVar[tuple[str, ...]] = ()
+    """Keys of `values` that are no parameters, and have no effect on the result."""
+
+    def __init_subclass__(cls) -> None:
+        cls.init_inputs = [NodeInputType(port.label) for port in cls.takes]
+        cls.init_outputs = [NodeOutputType(port.label) for port in cls.gives]
+
+    def __init__(self, params: Any) -> None:
+        super().__init__(params)
+        self.name = self.title
+        self.comment = ""
+        self.position = (0.0, 0.0)
+        self.values: Values = self.with_defaults({})
+        """As typed, valid or not. Replaced and never changed, so a run can hold on to it."""
+        self.result: Result | None = None
+        self.notices: list[Notice] = []
+
+    def compute(self, settings: Any, *inputs: Any) -> Result:
+        """Must not write files, change its inputs or read `self`: it may run on any thread."""
+        raise NotImplementedError
+
+    def export(self, settings: Any, result: Result) -> None:
+        """Write the node's output file. Only a real run does this, never a preview."""
+
+    def caption(self) -> str:
+        """A few words on the settings, shown under the name. Asked only while they are valid."""
+        paths = [*self.paths(Kind.FILE_IN), *self.paths(Kind.FILE_OUT)]
+        return paths[0].name if paths else ""
+
+    def with_defaults(self, values: Values) -> Values:
+        """Defaults are spelt out, so that a saved flow does not depend on a later release's."""
+        return {**{each.name: each.default for each in self.settings_type.shown(values)}, **values}
+
+    def edited(self, changes: Values) -> Values:
+        """The values as they would be after these changes."""
+        return self.with_defaults({**self.values, **changes})
+
+    def paths(self, kind: Kind) -> list[Path]:
+        named = (
+            self.values.get(p.name) for p in self.settings_type.declared() if p.about.kind is kind
+        )
+        return [Path(path) for path in named if isinstance(path, str) and not is_blank(path)]
+
+    def setup_faults(self) -> list[StudioError]:
+        return [
+            StudioError(Code.EMPTY, f"Nothing is wired to the {quoted(port.label)} input.")
+            for port, inp in zip(self.takes, self.inputs, strict=True)
+            if not port.optional and self.flow.connected_output(inp) is None
+        ]
+
+    # Stock ryvencore executors, such as Ryven's, drive a node through the three methods below.
+
+    def update_event(self, inp: int = -1) -> None:
+        inputs = [data and data.payload for data in map(self.input, range(len(self.inputs)))]
+        ready = all(
+            p.optional or got is not None for p, got in zip(self.takes, inputs, strict=True)
+        )
+        self.result = None
+        try:
+            if ready:
+                with collect_notices() as self.notices:
+                    self.result = self.compute(self.settings_type.read(self.values), *inputs)
+        finally:
+            for index in range(len(self.outputs)):
+                self.set_output_val(index, Payload(self.result and self.result.outputs[index]))
+
+    def get_state(self) -> dict[str, Any]:
+        return dict(self.values)
+
+    def set_state(self, data: dict[str, Any], version: Any) -> None:
+        self.values = self.with_defaults(data)
+
+
+class Payload(Data):
+    """A dataset or transformation on a port. A host that saves its ports gets none of the data."""
+
+    identifier = "Data"
+
+    def __init__(self, value: Any) -> None:
+        super().__init__(value)
+
+    def get_data(self) -> None:
+        return None
