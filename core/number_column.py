@@ -33,14 +33,25 @@ class NumberColumn:
 
 def column_type(column: pd.Series) -> str:
     """One of numeric, text, categorical, boolean and date."""
-    dtype = column.dtype
+    if types.is_object_dtype(column.dtype) and types.infer_dtype(column) in _NUMBER_OBJECTS:
+        return "numeric"
+    return _type_of(column.dtype)
+
+
+def column_types(dataset: pd.DataFrame) -> list[str]:
+    """Quick for thousands of columns, because only Python objects need looking at."""
+    return [
+        column_type(dataset.iloc[:, place]) if dtype == object else _type_of(dtype)  # noqa: E721
+        for place, dtype in enumerate(dataset.dtypes)
+    ]
+
+
+def _type_of(dtype: Any) -> str:
     if isinstance(dtype, pd.CategoricalDtype):
         return "categorical"
     if types.is_bool_dtype(dtype):
         return "boolean"
     if types.is_numeric_dtype(dtype) and not types.is_complex_dtype(dtype):
-        return "numeric"
-    if types.is_object_dtype(dtype) and types.infer_dtype(column) in _NUMBER_OBJECTS:
         return "numeric"
     return "date" if dtype.kind in "mM" else "text"
 

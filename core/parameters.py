@@ -55,6 +55,8 @@ class About:
     when: tuple[str, str | None] | None = None
     """Shows only while that parameter has that value or, with None, any value."""
     advanced: bool = False
+    explained: bool = False
+    """Whether the help stands under the field, and not only in its tooltip."""
     placeholder: str = ""
     """What leaving it empty means, or an example."""
     suffixes: tuple[str, ...] = ()

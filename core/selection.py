@@ -10,7 +10,7 @@ import pandas as pd
 from .columns import column_names, find_columns
 from .errors import Code, StudioError
 from .notices import notify
-from .number_column import as_numbers, check_numbers, column_type
+from .number_column import as_numbers, check_numbers, column_types
 from .tables.diagnosis import diagnose, mostly_numbers
 from .words import folded, listed, quoted
 
@@ -68,7 +68,7 @@ def select_numbers(
     if selection is None:
         selection = Rules(rules=[Rule("include", "type", ["numeric"])])
         _notify_of_near_misses(dataset, leave_out)
-        if not any(column_type(column) == "numeric" for _, column in dataset.items()):
+        if "numeric" not in column_types(dataset):
             check_numbers([c for _, c in dataset.items() if mostly_numbers(c)], "columns")
     places = [place for place in select(dataset, selection) if place not in leave_out]
     if not places:
@@ -88,8 +88,13 @@ def describe_selection(selection: Selection) -> str:
 
 
 def _notify_of_near_misses(dataset: pd.DataFrame, leave_out: Collection[int]) -> None:
-    for place, (name, column) in enumerate(dataset.items()):
-        if place not in leave_out and mostly_numbers(column):
+    for place, kind in enumerate(column_types(dataset)):
+        if (
+            kind == "text"
+            and place not in leave_out
+            and mostly_numbers(column := dataset.iloc[:, place])
+        ):
+            name = column.name
             message = f"Column {quoted(name)} was skipped. It {diagnose(column).reason}"
             notify(message, "columns", as_numbers([str(name)]))
 
@@ -104,7 +109,7 @@ def _matches(dataset: pd.DataFrame, rule: Rule) -> list[int]:
     if unknown := [kind for kind in kinds if kind not in COLUMN_TYPES]:
         message = f"{listed(unknown)} is not a column type. Choose {listed(COLUMN_TYPES, 'or')}."
         raise StudioError(Code.UNREADABLE, message, "columns")
-    return [p for p, (_, column) in enumerate(dataset.items()) if column_type(column) in kinds]
+    return [place for place, kind in enumerate(column_types(dataset)) if kind in kinds]
 
 
 def _index_range(text: str, count: int) -> range:

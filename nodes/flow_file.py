@@ -176,6 +176,10 @@ def _relative(path: str, folder: Path | None) -> str:
     """With forward slashes, which every system reads. A path stays whole if it cannot move with
     the flow: on another drive, or among the palette's saved items."""
     full = absolute(path)
-    if folder is None or full.is_relative_to(saved_items_folder()) or PureWindowsPath(full).drive != PureWindowsPath(folder).drive:
+    if (
+        folder is None
+        or full.is_relative_to(saved_items_folder())
+        or PureWindowsPath(full).drive != PureWindowsPath(folder).drive
+    ):
         return full.as_posix()
     return Path(os.path.relpath(full, folder)).as_posix()

@@ -134,7 +134,7 @@ class Payload(Data):
     identifier = "Data"
 
     def __init__(self, value: Any) -> None:
-        super().__init__(value)
+        super().__init__(value)  # type: ignore[no-untyped-call]
 
     def get_data(self) -> None:
         return None

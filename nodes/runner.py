@@ -67,6 +67,10 @@ class Runner(FlowExecutor):
             for index, port in enumerate(node.outputs):
                 port.val = Payload(result.outputs[index]) if result else None
 
+    @property
+    def current_keys(self) -> set[bytes]:
+        return set(self._keys.values())
+
     def outcome(self, node: StudioNode) -> Outcome | None:
         """As of the last `refresh`."""
         outcome = self._outcomes.get(node)

@@ -43,7 +43,7 @@ class Example:
 
     def add(self, kind, place, *sources, name="", comment="", **values):
         node = self.flow.add(NODE_TYPES[kind], name, **values)
-        node.position, node.comment = (place[0] * 270, place[1] * 115), comment
+        node.position, node.comment = (place[0] * 270, place[1] * 105), comment
         for number, source in enumerate(sources):
             source, output = source if isinstance(source, tuple) else (source, 0)
             self.flow.wire(source, node, output, number)
@@ -68,9 +68,9 @@ def main() -> None:
     )
     split = each.add("split_data", (0, 1), each.data, stratify="defaulted")
     bins = each.add(binning, (-0.5, 2), split, n_bins=5, columns=["age", "income"], **scored)
-    applied = each.add("apply_transformation", (0.5, 3), (bins, 1), (split, 1))
-    each.export((-0.5, 4), bins, "train-binned.csv", "Export training rows")
-    each.export((0.5, 4), applied, "test-binned.csv", "Export test rows")
+    applied = each.add("apply_transformation", (0.2, 3), (bins, 1), (split, 1))
+    each.export((-1, 3), bins, "train-binned.csv", "Export training rows")
+    each.export((0.2, 4), applied, "test-binned.csv", "Export test rows")
     each.save()
 
     bands = {"mode": "custom_edges", "edges": "25, 40, 65", "closed": "left", "columns": ["age"]}

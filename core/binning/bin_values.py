@@ -53,7 +53,10 @@ def bin_values(
             return bin_ranges(options, edges, sample) + extras
         case "name":
             if (names := bin_names(options.names, sample.name)) is None:
-                notify(f"No names were given for {quoted(sample.name)}, so it gets its ranges.", "names")
+                notify(
+                    f"No names were given for {quoted(sample.name)}, so it gets its ranges.",
+                    "names",
+                )
                 names = bin_ranges(options, edges, sample)
             return _checked_names(names, sample.name, regular, extras)
         case "mean":

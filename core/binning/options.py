@@ -56,6 +56,7 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
             "How the edges between the bins are found.",
             choices={key: mode.label for key, mode in MODES.items()},
             bad_value_code=Code.UNKNOWN_MODE,
+            explained=True,
         ),
     ] = "quantiles"
     columns: Annotated[

@@ -20,24 +20,29 @@ _CELLS_AT_ONCE = 2_000_000
 
 
 def write_csv(
-    parts: Iterable[pd.DataFrame], file: BinaryIO, options: WriteOptions, tabs: bool, whole: bool
+    parts: Iterable[pd.DataFrame],
+    file: BinaryIO,
+    options: WriteOptions,
+    tabs: bool,
+    whole: bool,
+    header: bool = True,
 ) -> None:
     """`parts` are consecutive rows of one table; `whole` says that there is only the one."""
     guards = 0
     for number, part in enumerate(parts):
         names, frame = plain_frame(part)
         style = _style(part, options, tabs)
-        header = pl.Series(names, dtype=pl.String)
+        headings = pl.Series(names, dtype=pl.String)
         texts = [column for column in frame if column.dtype == pl.String]
         if options.guard_formulas:
-            (header, in_header), *results = map(guarded, [header, *texts])
+            (headings, in_header), *results = map(guarded, [headings, *texts])
             frame = frame.with_columns(column for column, _ in results)
             guards += sum(count for _, count in results) + (0 if number else in_header)
-        if not number:
+        if header and not number:
             # Without this mark Excel misreads accents. Plain files go without, for other programs.
-            if not whole or any(c.str.contains(r"[^\x00-\x7f]").any() for c in [header, *texts]):
+            if not whole or any(c.str.contains(r"[^\x00-\x7f]").any() for c in [headings, *texts]):
                 file.write(codecs.BOM_UTF8)
-            file.write((style["separator"].join(map(_header_cell, header)) + "\n").encode())
+            file.write((style["separator"].join(map(_header_cell, headings)) + "\n").encode())
         _write_rows(_with_blank_rows_quoted(frame, style), file, style)
     if guards:
         notify(

@@ -1,0 +1,1 @@
+"""The canvas. `scene` follows the model and handles wiring; `view` handles looking around."""

@@ -1,0 +1,52 @@
+"""A port: round for a dataset, a diamond for a transformation."""
+
+from typing import Any
+
+from qtpy.QtCore import QPointF, QRectF, Qt
+from qtpy.QtGui import QPainter, QPen
+from qtpy.QtWidgets import QGraphicsItem
+from ryvencore.NodePort import NodeInput, NodeOutput
+
+from binstudio.nodes.experiment import declaration_of
+from binstudio.nodes.node import Carries
+
+from ..theme import colour
+from ..widgets import tooltip
+
+_REACH = 13
+
+
+class PortItem(QGraphicsItem):
+    def __init__(self, port: NodeInput | NodeOutput, parent: QGraphicsItem) -> None:
+        super().__init__(parent)
+        self.port = port
+        self._declared = declaration_of(port)
+        self.fits: bool | None = None
+        """While a wire is dragged, whether it could end here."""
+        self.filled = False
+        hint = "Drag to make a wire." + (" Click for more." if isinstance(port, NodeOutput) else "")
+        self.setToolTip(tooltip(f"{self._declared.label}\n{hint}"))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_state(self, fits: bool | None, filled: bool) -> None:
+        if (fits, filled) != (self.fits, self.filled):
+            self.fits, self.filled = fits, filled
+            self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH)
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        if self.fits:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour("good", 70))
+            painter.drawEllipse(QPointF(), _REACH - 1, _REACH - 1)
+        tone = "good" if self.fits else "accent" if self.filled else "wire"
+        painter.setOpacity(0.35 if self.fits is False else 1)
+        painter.setPen(QPen(colour(tone), 1.6))
+        painter.setBrush(colour(tone if self.fits or self.filled else "card"))
+        if self._declared.carries is Carries.TRANSFORM:
+            painter.rotate(45)
+            painter.drawRoundedRect(QRectF(-4.6, -4.6, 9.2, 9.2), 1.5, 1.5)
+        else:
+            painter.drawEllipse(QPointF(), 5.2, 5.2)

@@ -1,0 +1,150 @@
+"""The items that mirror the model. Nothing here changes the model."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+from qtpy.QtCore import QPointF, QRectF, Signal
+from qtpy.QtWidgets import QGraphicsScene
+from ryvencore.NodePort import NodeInput, NodeOutput
+
+from binstudio.nodes.experiment import Wire
+from binstudio.nodes.node import StudioNode
+
+from ..document import Document
+from ..runs import Runs
+from ..widgets import tooltip
+from .node_item import HEIGHT, WIDTH, Look, NodeItem
+from .port_item import PortItem
+from .wire_item import WireItem
+
+
+class FlowScene(QGraphicsScene):
+    rearranged = Signal()
+
+    def __init__(self, document: Document, runs: Runs) -> None:
+        super().__init__(document)
+        self.document, self._runs = document, runs
+        self.nodes: dict[StudioNode, NodeItem] = {}
+        self.ports: dict[NodeInput | NodeOutput, PortItem] = {}
+        self.wires: dict[Wire, WireItem] = {}
+        self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        document.replaced.connect(self._rebuild)
+        document.node_added.connect(self._add_node)
+        document.node_removed.connect(self._remove_node)
+        document.wire_added.connect(self._add_wire)
+        document.wire_removed.connect(self._remove_wire)
+        document.changed.connect(self._on_changed)
+        runs.updated.connect(self.show_states)
+
+    def selected_nodes(self) -> list[StudioNode]:
+        return [node for node, item in self.nodes.items() if item.isSelected()]
+
+    def selected_wires(self) -> list[Wire]:
+        return [wire for wire, item in self.wires.items() if item.isSelected()]
+
+    def select(self, nodes: Iterable[StudioNode]) -> None:
+        chosen = set(nodes)
+        self.blockSignals(True)
+        self.clearSelection()
+        for node in chosen:
+            self.nodes[node].setSelected(True)
+        self.blockSignals(False)
+        self.selectionChanged.emit()
+
+    def extent(self) -> QRectF:
+        extent = QRectF()
+        for item in self.nodes.values():
+            extent |= item.sceneBoundingRect()
+        return extent
+
+    def node_at(self, point: QPointF) -> NodeItem | None:
+        return next((item for item in self.items(point) if isinstance(item, NodeItem)), None)
+
+    def port_at(self, point: QPointF) -> PortItem | None:
+        return next((item for item in self.items(point) if isinstance(item, PortItem)), None)
+
+    def wires_under(self, area: QRectF) -> list[WireItem]:
+        return [item for item in self.items(area) if isinstance(item, WireItem) and item.wire]
+
+    def free_spot(self, near: QPointF) -> tuple[float, float]:
+        """The top left for a new node centred near this point, clear of the others."""
+        box = QRectF(near.x() - WIDTH / 2, near.y() - HEIGHT / 2, WIDTH, HEIGHT)
+        taken = [item.sceneBoundingRect() for item in self.nodes.values()]
+        while blockers := [other for other in taken if other.intersects(box)]:
+            box.moveLeft(max(other.right() for other in blockers) + 30)
+        return round(box.x()), round(box.y())
+
+    def show_states(self) -> None:
+        for node in self.nodes:
+            self._show_node(node)
+        for (out, _), item in self.wires.items():
+            carried = self._runs.payload(out)
+            is_table = isinstance(carried, pd.DataFrame)
+            item.show_caption("{:,} × {:,}".format(*carried.shape) if is_table else "")
+            item.setToolTip("{:,} rows, {:,} columns".format(*carried.shape) if is_table else "")
+
+    def _show_node(self, node: StudioNode) -> None:
+        runs, item = self._runs, self.nodes[node]
+        state, outcome = runs.state(node), runs.outcome(node)
+        caption = "" if runs.setting_problems(node) else node.caption()
+        if caption in ("", node.name):
+            caption = "" if node.name.startswith(node.title) else node.title
+        notices = [notice.message for notice in outcome.notices] if outcome else []
+        item.show_look(Look(node.name, caption, node.comment, state, bool(notices)))
+        messages = [*map(str, runs.errors(node)), *notices[:5]]
+        item.setToolTip(tooltip("\n".join([f"{node.name}: {state.words}", *messages])))
+        for port in item.outputs:
+            port.show_state(port.fits, runs.payload(port.port) is not None)
+
+    def _rebuild(self) -> None:
+        self.select([])
+        for wire in list(self.wires):
+            self._remove_wire(wire)
+        for node in list(self.nodes):
+            self._remove_node(node)
+        for node in self.document.flow.nodes:
+            self._add_node(node)
+        for wire in self.document.flow.wires:
+            self._add_wire(wire)
+        self.show_states()
+
+    def _add_node(self, node: StudioNode) -> None:
+        item = self.nodes[node] = NodeItem(node)
+        self.ports |= {each.port: each for each in (*item.inputs, *item.outputs)}
+        self.addItem(item)
+        item.moved.connect(self._follow)
+        self.rearranged.emit()
+
+    def _remove_node(self, node: StudioNode) -> None:
+        item = self.nodes.pop(node)
+        for port in (*node.inputs, *node.outputs):
+            del self.ports[port]  # type: ignore[arg-type]
+        item.setSelected(False)
+        self.removeItem(item)
+        item.deleteLater()
+        self.rearranged.emit()
+
+    def _add_wire(self, wire: Wire) -> None:
+        wire = (wire[0], wire[1])
+        self.wires[wire] = WireItem(wire)
+        self.addItem(self.wires[wire])
+        self._route(wire)
+
+    def _remove_wire(self, wire: Wire) -> None:
+        self.removeItem(self.wires.pop((wire[0], wire[1])))
+
+    def _follow(self, item: NodeItem) -> None:
+        if item.node in self.document.flow.node_successors:
+            for wire in self.document.flow.wires_at([item.node]):
+                if wire in self.wires:
+                    self._route(wire)
+        self.rearranged.emit()
+
+    def _route(self, wire: Wire) -> None:
+        self.wires[wire].run_between(*(self.ports[port].scenePos() for port in wire))
+
+    def _on_changed(self, owner: object, attribute: str) -> None:
+        if isinstance(owner, StudioNode) and attribute == "position":
+            self.nodes[owner].setPos(QPointF(*owner.position))
+        elif isinstance(owner, StudioNode) and attribute != "values":
+            self._show_node(owner)

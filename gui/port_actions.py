@@ -1,0 +1,131 @@
+"""What can be done with an output: look at it, keep it in the palette, or write it to a file."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from qtpy.QtCore import QObject, Signal
+from qtpy.QtWidgets import QMenu, QWidget
+from ryvencore.NodePort import NodeOutput
+
+from binstudio.core import write_table
+from binstudio.core.files import check_output
+from binstudio.core.folders import saved_items_folder
+from binstudio.core.notices import collect_notices
+from binstudio.core.report.measures import Report
+from binstudio.core.report.save import REPORT_SUFFIXES, save_report
+from binstudio.core.tables.options import WRITE_SUFFIXES
+from binstudio.core.transform import TRANSFORM_SUFFIX
+from binstudio.core.words import quoted
+from binstudio.nodes.experiment import declaration_of, node_of
+from binstudio.nodes.node import Carries
+
+from . import dialogs
+from .entries import DATASET_SUFFIX
+from .flow_actions import FlowActions, file_name_for
+from .runs import Runs
+from .visualize.dataset_view import DatasetView
+from .visualize.report_view import ReportView
+from .visualize.viewer import Viewer, transform_view
+from .widgets import action
+
+
+class PortActions(QObject):
+    said = Signal(str)
+    saved_to_palette = Signal()
+
+    def __init__(self, window: QWidget, runs: Runs, flow_actions: FlowActions) -> None:
+        super().__init__(window)
+        self._window, self._runs, self._flow_actions = window, runs, flow_actions
+
+    def fill(self, menu: QMenu, port: NodeOutput) -> None:
+        carries = declaration_of(port).carries
+        is_dataset, is_transform = carries is Carries.DATASET, carries is Carries.TRANSFORM
+        for text, act, applies in (
+            ("&Visualize", self.visualize, is_dataset or is_transform),
+            ("Save as &Dataset...", self.save_to_palette, is_dataset),
+            ("Save as &Transform...", self.save_to_palette, is_transform),
+            ("Down&load...", self.download, is_dataset or is_transform),
+        ):
+            action(menu, text, partial(act, port)).setEnabled(applies)
+
+    def visualize(self, port: NodeOutput) -> None:
+        node = node_of(port)
+
+        def show(carried: Any) -> None:
+            outcome = self._runs.outcome(node)
+            report = outcome.result.view if outcome and outcome.result else None
+            view: QWidget
+            if isinstance(report, Report):
+                view = ReportView(report, lambda: self._save_as(view, report, node.name))
+            elif isinstance(carried, pd.DataFrame):
+                view = DatasetView(carried, self._runs.view_lane)
+            else:
+                view = transform_view(carried)
+            Viewer(self._window, f"{node.name} › {declaration_of(port).label}", view)
+
+        self._with_result(port, show)
+
+    def download(self, port: NodeOutput) -> None:
+        name = declaration_of(port).label
+        self._with_result(port, lambda carried: self._save_as(self._window, carried, name))
+
+    def save_to_palette(self, port: NodeOutput) -> None:
+        def save(carried: Any) -> None:
+            name = dialogs.ask_text(
+                self._window, "Save to the palette", "Name:", node_of(port).name
+            )
+            suffix = DATASET_SUFFIX if isinstance(carried, pd.DataFrame) else TRANSFORM_SUFFIX
+            if name:
+                saved_items_folder().mkdir(parents=True, exist_ok=True)
+                self._write(
+                    self._window, carried, saved_items_folder() / (file_name_for(name) + suffix)
+                )
+
+        self._with_result(port, save)
+
+    def _with_result(self, port: NodeOutput, use: Callable[[Any], None]) -> None:
+        """An output that is not there yet is computed first. No file is exported for that."""
+
+        def ready() -> None:
+            if (carried := self._runs.payload(port)) is not None:
+                use(carried)
+
+        self._runs.refresh()
+        if self._runs.payload(port) is None:
+            self._flow_actions.run([node_of(port)], exports=False, then=ready)
+        else:
+            ready()
+
+    def _save_as(self, parent: QWidget, item: Any, name: str) -> None:
+        is_table = isinstance(item, pd.DataFrame)
+        suffixes = (
+            REPORT_SUFFIXES
+            if isinstance(item, Report)
+            else WRITE_SUFFIXES
+            if is_table
+            else (TRANSFORM_SUFFIX,)
+        )
+        if path := dialogs.choose_new_file(parent, "Save", suffixes, Path(file_name_for(name))):
+            self._write(parent, item, path)
+
+    def _write(self, parent: QWidget, item: Any, path: Path) -> None:
+        def write() -> str:
+            with collect_notices() as notices:
+                if isinstance(item, Report):
+                    save_report(item, path)
+                elif isinstance(item, pd.DataFrame):
+                    write_table(item, path)
+                else:
+                    item.save(path)
+            return " ".join([f"Saved {quoted(path.name)}.", *map(str, notices)])
+
+        def done(message: str) -> None:
+            self.said.emit(message)
+            self.saved_to_palette.emit()
+
+        check_output(path, self._flow_actions.files_read())
+        if dialogs.may_replace(parent, path):
+            self._runs.start_task(f"Saving {path.name}", write, done)

@@ -1,0 +1,85 @@
+"""Under the canvas: the selected node's bins or, for any other node, its rows."""
+
+import pandas as pd
+from qtpy.QtCore import Qt, Signal
+from qtpy.QtWidgets import QStackedWidget
+
+from binstudio.core.binning.options import BinningOptions
+from binstudio.core.words import counted
+from binstudio.nodes.node import StudioNode
+
+from .bin_editor.editor import BinEditor
+from .document import Document
+from .runs import Runs, State
+from .visualize.grid import Grid
+from .visualize.table_model import TableModel
+from .widgets import STRETCH, IconButton, button, column, holding, label, row
+
+_WAITING = {
+    State.IDLE: "Press Run to see this node's result.",
+    State.QUEUED: "Waiting its turn...",
+    State.RUNNING: "Working...",
+}
+
+
+class PreviewPanel(QStackedWidget):
+    enlarge_toggled = Signal()
+    visualize_wanted = Signal()
+
+    def __init__(self, document: Document, runs: Runs) -> None:
+        super().__init__()
+        self._runs = runs
+        self._node: StudioNode | None = None
+        self._shown: pd.DataFrame | None = None
+        self.enlarge = IconButton("arrow-expand", "Enlarge", self.enlarge_toggled.emit)
+        self.editor = BinEditor(document, runs, self.enlarge)
+        self.hint, self.table = label(role="quiet", wrap=True), Grid("Preview")
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._title = label(role="strong")
+        self._open = button("Visualize", self.visualize_wanted.emit)
+        self._rows = holding(
+            column(row(self._title, STRETCH, self._open), self.table, margin=8, spacing=4)
+        )
+        for page in (self.hint, self._rows, self.editor):
+            self.addWidget(page)
+        runs.updated.connect(self.refresh)
+
+    def show_node(self, node: StudioNode | None) -> None:
+        self._node = node
+        self.editor.show_node(node if node and node.settings_type is BinningOptions else None)
+        self.refresh()
+
+    def refresh(self) -> None:
+        node = self._node
+        if self.editor.node:
+            self.setCurrentWidget(self.editor)
+            return
+        outcome = self._runs.outcome(node) if node else None
+        result = outcome.result if outcome else None
+        parts = (result.view, *result.outputs) if result else ()
+        table = next((part for part in parts if isinstance(part, pd.DataFrame)), None)
+        if table is not self._shown:
+            self._shown = table
+            self.table.show_table(
+                TableModel(self, pd.DataFrame() if table is None else table, with_types=True)
+            )
+        if node and table is not None:
+            self._title.setText(
+                f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
+            )
+            self._open.setVisible(bool(node.outputs))
+            self.setCurrentWidget(self._rows)
+            return
+        text = "Select a node to see its data here. Group Data into Bins shows a histogram to edit."
+        if node and node in node.flow.nodes:
+            errors, state = self._runs.errors(node), self._runs.state(node)
+            described = [part.describe() for part in parts if hasattr(part, "describe")]
+            text = (
+                errors[0].message
+                if errors
+                else described[0]
+                if described
+                else _WAITING.get(state, state.words)
+            )
+        self.hint.setText(text[:600])
+        self.setCurrentWidget(self.hint)

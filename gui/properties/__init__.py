@@ -1,0 +1,1 @@
+"""The Properties pane, generated from the parameter declarations."""

@@ -1,0 +1,235 @@
+"""The pane itself: the selected node's name, messages and fields, or else the flow's summary."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+from qtpy.QtCore import Qt, Signal
+from qtpy.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
+
+from binstudio.core.binning.target import Target
+from binstudio.core.columns import column_names
+from binstudio.core.errors import StudioError
+from binstudio.core.notices import Notice
+from binstudio.core.parameters import Kind
+from binstudio.core.tables.read import Reading
+from binstudio.core.words import counted
+from binstudio.nodes.node import StudioNode
+from binstudio.nodes.reference import summary_of
+
+from ..background import Latest
+from ..document import Document
+from ..node_help import show_help
+from ..runs import Runs, State
+from ..widgets import STRETCH, IconButton, column, holding, label, named, row, with_role
+from .editors import Context
+from .form import Form
+from .messages import Message, Messages
+
+_DEPEND_ON_FORMAT = {"sheet", "encoding", "separator", "header_row", "decimal"}
+
+
+class FlowPage(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document, self._counts = document, label(role="quiet")
+        self.description = named(QPlainTextEdit(), "Description")
+        self.description.setPlaceholderText("What is this flow for?")
+        self.description.setTabChangesFocus(True)
+        self.description.setFixedHeight(150)
+        hint = label("Select a node to see its settings.", "quiet", wrap=True)
+        heading = label("Properties", "heading")
+        self.setLayout(
+            column(
+                heading,
+                self._counts,
+                label("Description", "strong"),
+                self.description,
+                hint,
+                STRETCH,
+                margin=12,
+                spacing=8,
+            )
+        )
+        self.description.textChanged.connect(
+            lambda: document.set(document.flow, "description", self.description.toPlainText(), self)
+        )
+
+    def refresh(self) -> None:
+        flow = self._document.flow
+        self._counts.setText(
+            f"{counted(len(flow.nodes), 'node')}, {counted(len(flow.wires), 'wire')}"
+        )
+        if flow.description != self.description.toPlainText():
+            self.description.blockSignals(True)
+            self.description.setPlainText(flow.description)
+            self.description.blockSignals(False)
+
+
+class NodePage(QWidget):
+    wants_seen = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self, document: Document, runs: Runs, node: StudioNode) -> None:
+        super().__init__()
+        self._document, self._runs, self.node = document, runs, node
+        self.name = named(with_role(QLineEdit(), "heading"), "Node name")
+        self.name.setToolTip("The node's name. Click to change it.")
+        self._status, self.messages, self.form = (
+            label(role="quiet"),
+            Messages(),
+            Form(node.settings_type),
+        )
+        about = [] if node.settings_type.declared() else [label(summary_of(type(node)), wrap=True)]
+        heading = row(
+            self.name, IconButton("help-circle-outline", "Help", lambda: show_help(self, node))
+        )
+        self._status.setIndent(4)
+        self.setLayout(
+            column(
+                column(heading, self._status, spacing=0),
+                self.messages,
+                *about,
+                self.form,
+                STRETCH,
+                margin=12,
+                spacing=10,
+            )
+        )
+        self._classes = Latest(runs.view_lane, lambda error: None)
+        self._target: tuple[object, object] = None, None
+        self._outcomes: list[str] = []
+        self._hidden: set[str] = set()
+        self.live_error: StudioError | None = None
+        self.live_detected: dict[str, Any] = {}
+        self.name.editingFinished.connect(self._rename)
+        self.form.edited.connect(lambda changes, token: document.edit(node, changes, token))
+
+    def stop(self) -> None:
+        self._classes.cancel()
+
+    def refresh(self) -> None:
+        node, runs = self.node, self._runs
+        if not self.name.isModified():
+            self.name.setText(node.name)
+            self.name.setCursorPosition(0)
+        state, outcome = runs.state(node), runs.outcome(node)
+        self._status.setText(
+            state.words if node.name == node.title else f"{node.title} · {state.words}"
+        )
+        errors = runs.errors(node) or ([self.live_error] if self.live_error else [])
+        self.form.show_values(node.values, self._context(), errors, self._hidden)
+        # What is wrong with a value itself is said at its field, and only there.
+        at_fields = [
+            e
+            for e in errors
+            if e.field in self.form.fields and not e.remedy and state is not State.FAILED
+        ]
+        said: list[StudioError | Notice] = [*errors, *(outcome.notices if outcome else ())]
+        self.messages.show_messages([self._message(each) for each in said if each not in at_fields])
+
+    def _message(self, said: StudioError | Notice) -> Message:
+        is_error = isinstance(said, StudioError)
+        if said.remedy and self._document.readers_for(self.node, said.remedy):
+            cure = partial(self._document.cure, self.node, said.remedy)
+            return Message(str(said), is_error, said.remedy.label, cure)
+        if (name := said.field) in self.form.fields and name:
+            offer = f"Go to {self.form.fields[name].editor.about.label}"
+            return Message(
+                str(said), is_error, offer[:40], lambda: self.wants_seen.emit(self.form.go_to(name))
+            )
+        return Message(str(said), is_error)
+
+    def _context(self) -> Context:
+        outcome, path = self._runs.outcome(self.node), self._document.flow.path
+        inputs = map(self._runs.payload, self.node.inputs)
+        dataset = next((each for each in inputs if isinstance(each, pd.DataFrame)), None)
+        self._look_up_outcomes(dataset)
+        offers, detected = {Kind.OUTCOME: self._outcomes}, self.live_detected
+        reading = outcome.result.view if outcome and outcome.result else None
+        if isinstance(reading, Reading):
+            offers |= {Kind.SHEET: reading.sheets, Kind.COLUMN_TYPES: column_names(reading.table)}
+            detected = {n: v for n, v in reading.used.items() if self.node.values.get(n) is None}
+            self._hidden = {
+                n for n in _DEPEND_ON_FORMAT - set(reading.used) if self.node.values.get(n) is None
+            }
+        elif outcome:
+            self._hidden = set()
+        if "event" in self.node.values:
+            unset = self.node.values["event"] is None
+            self._hidden = {"event"} if unset and not self._outcomes else set()
+        return Context(dataset, detected, offers, path.parent if path else None)
+
+    def _look_up_outcomes(self, dataset: pd.DataFrame | None) -> None:
+        name = self.node.values.get("target")
+        if dataset is self._target[0] and name == self._target[1]:
+            return
+        self._target, self._outcomes = (dataset, name), []
+        self._classes.cancel()
+
+        def found(classes: list[str]) -> None:
+            self._outcomes = classes
+            self.refresh()
+
+        if dataset is not None and name in (names := column_names(dataset)):
+            values = dataset.iloc[:, names.index(name)]
+            self._classes.submit(lambda: ((t := Target(values)).event and t.classes) or [], found)
+
+    def _rename(self) -> None:
+        if self.name.isModified():
+            self.name.setModified(False)
+            try:
+                self._document.rename(self.node, self.name.text())
+            except StudioError as error:
+                self.refused.emit(error.message)
+            self.refresh()
+
+
+class PropertiesPane(QScrollArea):
+    refused = Signal(str)
+
+    def __init__(self, document: Document, runs: Runs) -> None:
+        super().__init__()
+        self._document, self._runs = document, runs
+        self.setAccessibleName("Properties")
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(300)
+        self.flow_page = FlowPage(document)
+        self.page: NodePage | None = None
+        self._layout = column(self.flow_page)
+        self.setWidget(holding(self._layout))
+        runs.updated.connect(self.refresh)
+        document.changed.connect(
+            lambda _, what: None if what in ("position", "values") else self.refresh()
+        )
+
+    def show_node(self, node: StudioNode | None) -> None:
+        if page := self.page:
+            if page.node is node:
+                return
+            # Hiding ends any typing, and that edit must not find the page half gone.
+            self.page = None
+            page.hide()
+            page.stop()
+            page.deleteLater()
+        self.flow_page.setVisible(node is None)
+        if node:
+            self.page = NodePage(self._document, self._runs, node)
+            self.page.wants_seen.connect(self.ensureWidgetVisible)
+            self.page.refused.connect(self.refused)
+            self._layout.addWidget(self.page)
+        self.refresh()
+
+    def show_live(self, error: StudioError | None, detected: dict[str, Any]) -> None:
+        """What the bin editor has found out about the selected node, ahead of any run."""
+        if page := self.page:
+            page.live_error, page.live_detected = error, detected
+            page.refresh()
+
+    def refresh(self) -> None:
+        if self.page is None:
+            self.flow_page.refresh()
+        elif self.page.node in self._document.flow.nodes:
+            self.page.refresh()

@@ -1,0 +1,1 @@
+"""Looking at what a port carries: a dataset, a transformation or a report."""

@@ -1,0 +1,169 @@
+"""Visualize for a dataset: all its rows, and the statistics of the chosen column."""
+
+from collections.abc import Callable
+
+import pandas as pd
+from qtpy.QtCore import QRect, QRectF, QSize, Qt
+from qtpy.QtGui import QHideEvent, QPainter
+from qtpy.QtWidgets import QFormLayout, QHeaderView, QSplitter
+
+from binstudio.core.errors import StudioError
+from binstudio.core.words import counted
+
+from ..background import Job, Lane, Latest
+from ..theme import colour
+from ..widgets import STRETCH, Choice, IconButton, column, holding, label, row
+from .charts import Chart, Figure, draw_bars
+from .grid import Grid
+from .picture import save_picture
+from .statistics import Boxes, CrossTab, Summary, compare, sorted_rows, summarize
+from .table_model import TableModel
+
+_SPARK_HEIGHT = 30
+
+
+class SparkHeader(QHeaderView):
+    """Each name with a small histogram under it, worked out when it first comes into view."""
+
+    def __init__(self, names: list[str], summary_of: Callable[[int], Summary | None]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._names, self._summary_of = names, summary_of
+        self.chosen, self.sorted = 0, (-1, False)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + _SPARK_HEIGHT + 16)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        painter.fillRect(rect, colour("tint" if section == self.chosen else "stripe"))
+        inside, metrics = rect.adjusted(7, 4, -7, -5), self.fontMetrics()
+        arrow = "↑↓"[self.sorted[1]] + " " if self.sorted[0] == section else ""
+        name = metrics.elidedText(
+            arrow + self._names[section][:200], Qt.TextElideMode.ElideMiddle, inside.width()
+        )
+        painter.setPen(colour("text"))
+        painter.drawText(inside, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextSingleLine, name)
+        if (summary := self._summary_of(section)) and summary.bars.counts.any():
+            area = QRectF(inside.adjusted(0, inside.height() - _SPARK_HEIGHT, 0, 0))
+            draw_bars(painter, area, summary.bars.counts, summary.bars.counts.max())
+
+
+class DatasetView(QSplitter):
+    def __init__(self, dataset: pd.DataFrame, lane: Lane) -> None:
+        super().__init__()
+        self._dataset, self._lane = dataset, lane
+        self._summaries: dict[int, Summary | Job] = {}
+        self._sorting, self._comparing = Latest(lane, self._fail), Latest(lane, self._fail)
+        self.model, self.table = TableModel(self, dataset), Grid("Rows")
+        self.header = SparkHeader(self.model.names, self._summary_of)
+        self.table.setHorizontalHeader(self.header)
+        self.header.setSectionsClickable(True)
+        self.table.show_table(self.model)
+        self._name, self.figures, self.chart = (
+            label(role="heading", wrap=True),
+            QFormLayout(),
+            Chart(),
+        )
+        self.figures.setVerticalSpacing(3)
+        self.figures.setHorizontalSpacing(24)
+        self.compare_to = Choice("Compare to")
+        self.compare_to.offer(["None", *self.model.names], 0)
+        self.sort_down = IconButton(
+            "sort-descending", "Sort, greatest first", lambda: self.sort(True)
+        )
+        heading = row(
+            self._name,
+            IconButton("sort-ascending", "Sort, least first", lambda: self.sort(False)),
+            self.sort_down,
+        )
+        tools = row(
+            label("Compare to", "strong"),
+            self.compare_to,
+            IconButton("image-outline", "Save as a picture", lambda: save_picture(self.chart)),
+        )
+        tools.setStretch(1, 1)
+        side = column(heading, self.figures, tools, self.chart, margin=12, spacing=10)
+        side.setStretch(3, 1)
+        size = label(
+            f"{counted(len(dataset), 'row')}, {counted(dataset.shape[1], 'column')}", "strong"
+        )
+        hint = label("Click a column for its statistics. Double-click its name to sort.", "quiet")
+        self.addWidget(holding(column(row(size, STRETCH, hint), self.table, margin=12)))
+        self.addWidget(holding(side))
+        self.setHandleWidth(1)
+        self.setSizes([700, 400])
+        self.header.sectionPressed.connect(self.choose)
+        self.header.sectionDoubleClicked.connect(
+            lambda at: self.sort(self.header.sorted == (at, False))
+        )
+        self.table.selectionModel().currentColumnChanged.connect(
+            lambda now: self.choose(now.column())
+        )
+        self.compare_to.activated.connect(self._draw)
+        made = [at for at, kind in enumerate(self.model.types) if kind == "categorical"]
+        self.choose(made[0] if made else 0)
+
+    def choose(self, place: int) -> None:
+        if place >= 0:
+            self.header.chosen = place
+            self.header.viewport().update()
+            self._name.setText(self.model.names[place][:120])
+            self._draw()
+
+    def sort(self, descending: bool) -> None:
+        """Asking for the same order twice puts the rows back as they were."""
+        wanted, values = (self.header.chosen, descending), self._dataset.iloc[:, self.header.chosen]
+        undo = self.header.sorted == wanted
+        self.header.sorted = (-1, False) if undo else wanted
+        self.header.viewport().update()
+        self._sorting.submit(
+            lambda: None if undo else sorted_rows(values, descending), self.model.reorder
+        )
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            for job in (self._sorting, self._comparing, *self._summaries.values()):
+                if not isinstance(job, Summary):
+                    job.cancel()
+
+    def _summary_of(self, place: int) -> Summary | None:
+        def found(summary: Summary) -> None:
+            self._summaries[place] = summary
+            self.header.viewport().update()
+            if place == self.header.chosen:
+                self._draw()
+
+        if place not in self._summaries:
+            values = self._dataset.iloc[:, place]
+            self._summaries[place] = self._lane.submit(lambda: summarize(values), found, self._fail)
+        summary = self._summaries[place]
+        return summary if isinstance(summary, Summary) else None
+
+    def _draw(self) -> None:
+        place, other = self.header.chosen, self.compare_to.currentIndex() - 1
+        self._comparing.cancel()
+        if (summary := self._summary_of(place)) is None:
+            self.chart.show_figure(None, "Working...")
+            return
+        while self.figures.rowCount():
+            self.figures.removeRow(0)
+        for name, text in summary.figures.items():
+            self.figures.addRow(label(name, "quiet"), label(text))
+        if other < 0:
+            self.chart.show_figure(summary.bars, f"Rows by {self.model.names[place]}")
+        else:
+            pair = self._dataset.iloc[:, place], self._dataset.iloc[:, other]
+            self._comparing.submit(
+                lambda: compare(*pair), lambda figure: self._show_comparison(figure, place, other)
+            )
+
+    def _show_comparison(self, figure: Figure, place: int, other: int) -> None:
+        first, second = self.model.names[place], self.model.names[other]
+        title = f"{first} (across) against {second} (up)"
+        if isinstance(figure, CrossTab):
+            title = f"{first} (down) by {second}, with shares of each row"
+        elif isinstance(figure, Boxes):
+            title = f"{first} and {second}: least, quartiles and greatest"
+        self.chart.show_figure(figure, title)
+
+    def _fail(self, error: StudioError) -> None:
+        self.chart.show_figure(None, error.message)

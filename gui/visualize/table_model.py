@@ -1,0 +1,91 @@
+"""A DataFrame of any size as a Qt model. Only the cells in view are ever turned into text."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from qtpy.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from binstudio.core.columns import column_names
+from binstudio.core.decimals import widened, written
+from binstudio.core.number_column import Array, column_types
+
+from ..widgets import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_BLOCK_ROWS, _MOST_BLOCKS, _LONGEST_CELL = 64, 400, 300
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+# Looked up once: `data` is called for every role of every cell painted.
+_DISPLAY, _ALIGNMENT, _TOOLTIP = (
+    int(Qt.ItemDataRole.DisplayRole),
+    int(Qt.ItemDataRole.TextAlignmentRole),
+    int(Qt.ItemDataRole.ToolTipRole),
+)
+
+
+def cell_text(value: Any) -> str:
+    if pd.isna(value) is True:
+        return ""
+    if isinstance(value, float | np.floating):
+        return written(widened(value))
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(
+        self,
+        parent: QObject,
+        table: pd.DataFrame,
+        with_types: bool = False,
+        as_text: Callable[[str, Any], str] = lambda heading, value: cell_text(value),
+    ) -> None:
+        super().__init__(parent)
+        self.table, self._with_types, self._as_text = table, with_types, as_text
+        self.names, self.types = column_names(table), column_types(table)
+        self._shape = table.shape
+        self.order: Array | None = None
+        self._blocks: dict[tuple[int, int], list[str]] = {}
+
+    def reorder(self, order: Array | None) -> None:
+        self.order, self._blocks = order, {}
+        self.dataChanged.emit(self.index(0, 0), self.index(self._shape[0] - 1, self._shape[1] - 1))
+        self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, 0)
+
+    def rows(self, start: int, stop: int) -> Any:
+        return slice(start, stop) if self.order is None else self.order[start:stop]
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return self._shape[0]
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return self._shape[1]
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            number = section if self.order is None else int(self.order[section])
+            return f"{number + 1:,}" if role == _DISPLAY else _RIGHT if role == _ALIGNMENT else None
+        if role == _DISPLAY:
+            name = self.names[section][:_LONGEST_CELL]
+            return f"{name}\n({self.types[section]})" if self._with_types else name
+        return tooltip(self.names[section]) if role == _TOOLTIP else self._side(section, role)
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role != _DISPLAY:
+            return self._side(index.column(), role) if role == _ALIGNMENT else None
+        block, within = divmod(index.row(), _BLOCK_ROWS)
+        key = block, index.column()
+        if key not in self._blocks:
+            if len(self._blocks) > _MOST_BLOCKS:
+                self._blocks = {}
+            rows = self.rows(block * _BLOCK_ROWS, (block + 1) * _BLOCK_ROWS)
+            values, name = self.table.iloc[:, key[1]].array[rows], self.names[key[1]]
+            self._blocks[key] = [self._as_text(name, value)[:_LONGEST_CELL] for value in values]
+        return self._blocks[key][within]
+
+    def _side(self, column: int, role: int) -> Any:
+        return (
+            (_RIGHT if self.types[column] == "numeric" else _LEFT) if role == _ALIGNMENT else None
+        )
