@@ -76,6 +76,10 @@ def typed_value(parameter: Parameter, raw: Any) -> Any:
 def check_targets(outputs: Iterable[Path | None], inputs: list[Path], overwrite: bool) -> None:
     paths = [path for path in outputs if path]
     for at, path in enumerate(paths):
+        if not path.parent.is_dir():
+            raise StudioError(
+                Code.FAILED, f"{quoted(path)} cannot be written: its folder does not exist."
+            )
         check_output(path, inputs, paths[:at])
     refuse_to_replace([] if overwrite else [path for path in paths if path.exists()])
 

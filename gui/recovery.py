@@ -28,8 +28,9 @@ class Recovery(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self._path = settings_folder() / "unsaved" / f"{uuid.uuid4().hex}.json"
-        self._path.parent.mkdir(parents=True, exist_ok=True)
+        self.folder = settings_folder() / "unsaved"
+        self._path = self.folder / f"{uuid.uuid4().hex}.json"
+        self.folder.mkdir(parents=True, exist_ok=True)
         self._lock = _lock_for(self._path)
         self._lock.tryLock(0)
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
@@ -58,7 +59,7 @@ class Recovery(QObject):
 
     def abandoned(self) -> Iterator[tuple[Path, Experiment]]:
         """Flows left by windows that are no longer running, newest first."""
-        for path in sorted(self._path.parent.glob("*.json"), key=lambda p: -p.stat().st_mtime):
+        for path in sorted(self.folder.glob("*.json"), key=lambda p: -p.stat().st_mtime):
             lock = _lock_for(path)
             if path != self._path and lock.tryLock(0):
                 lock.unlock()

@@ -6,8 +6,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from binstudio.cli import main
 from binstudio.core import StudioError, group_data_into_bins
 from binstudio.core.notices import collect_notices
+from binstudio.nodes.experiment import Experiment
+from binstudio.nodes.library import NODE_TYPES
 
 PROJECT = Path(__file__).parent.parent
 
@@ -50,3 +53,31 @@ def error_of(work, *arguments, **keywords):
     with pytest.raises(StudioError) as caught:
         work(*arguments, **keywords)
     return caught.value
+
+
+def command(*arguments):
+    """The exit status of the `binstudio` command, run in this process."""
+    try:
+        main([str(argument) for argument in arguments])
+    except SystemExit as stopped:
+        return stopped.code
+    return 0
+
+
+def add(flow, kind, *sources, name="", **values):
+    """A node, wired in order from each source: a node, or (node, output)."""
+    paths = {key: str(value) for key, value in values.items() if isinstance(value, Path)}
+    node = flow.add(NODE_TYPES[kind], name, **values | paths)
+    node.position = (270 * (len(flow.nodes) % 2), 100 * len(flow.nodes))
+    for number, source in enumerate(sources):
+        source, output = source if isinstance(source, tuple) else (source, 0)
+        flow.wire(source, node, output, number)
+    return node
+
+
+def binning_flow(source, output, **values):
+    flow = Experiment("Ages")
+    data = add(flow, "import_data", name="data", path=source)
+    bins = add(flow, "group_data_into_bins", data, name="bins", **{"n_bins": 4} | values)
+    add(flow, "export_data", bins, name="export", path=output)
+    return flow

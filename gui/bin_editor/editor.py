@@ -2,7 +2,7 @@
 
 import pandas as pd
 from qtpy.QtCore import Qt, Signal
-from qtpy.QtWidgets import QHeaderView, QSplitter, QStackedLayout, QWidget
+from qtpy.QtWidgets import QSplitter, QStackedLayout, QWidget
 
 from binstudio.core.decimals import Number
 from binstudio.core.errors import Code, StudioError
@@ -18,7 +18,7 @@ from ..visualize.grid import Grid
 from ..visualize.picture import save_picture
 from ..widgets import Choice, IconButton, button, column, holding, label, row
 from . import edits
-from .bin_table import EDGE, NAME, RANGE, RATE, ROWS, SHARE, BinTable
+from .bin_table import EDGE, BinTable
 from .histogram import HINT, Histogram
 from .preview import Preview, Previewer, Profile
 
@@ -101,7 +101,10 @@ class BinEditor(QWidget):
             self.refresh()
 
     def stack_halves(self, stacked: bool) -> None:
-        self.halves.setOrientation(Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal)
+        self.halves.setOrientation(
+            Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal
+        )
+        self.halves.setStretchFactor(1, stacked)
         self.halves.setSizes([1300, 1000])
         self._size_columns()
 
@@ -231,7 +234,10 @@ class BinEditor(QWidget):
         model, measure = self.model, self.fontMetrics().horizontalAdvance
         rows, needed = range(min(_ROWS_MEASURED, model.rowCount())), 0
         for at in range(model.columnCount()):
-            texts = [model.headerData(at, Qt.Orientation.Horizontal), *(model.index(r, at).data() for r in rows)]
+            texts = [
+                model.headerData(at, Qt.Orientation.Horizontal),
+                *(model.index(r, at).data() for r in rows),
+            ]
             width = min(max(map(measure, texts)) + 14, 230)
             self.table.setColumnWidth(at, width)
             needed += width
@@ -252,9 +258,9 @@ def _miscount(preview: Preview) -> StudioError | None:
 def _readable_scale(profile: Profile) -> int:
     """The whole range, unless that would squeeze most of the rows into a sliver."""
     whole, trimmed, middle = (
-        profile.quantile(1 - t) / 2 - profile.quantile(t) / 2 for t in (0, _TAIL, 0.1)
+        profile.quantile(1 - t) / 2 - profile.quantile(t) / 2 for t in (0, _TAIL, 0.25)
     )
-    return 2 if middle < trimmed / 6 or (whole and not trimmed) else int(trimmed < whole / 2)
+    return 2 if middle < trimmed / 16 or (whole and not trimmed) else int(trimmed < whole / 2)
 
 
 def _axis(profile: Profile, edges: list[Number], scale: int) -> Axis:

@@ -125,7 +125,7 @@ class NodePage(QWidget):
             for e in errors
             if e.field in self.form.fields and not e.remedy and state is not State.FAILED
         ]
-        said: list[StudioError | Notice] = [*errors, *(outcome.notices if outcome else ())]
+        said: list[StudioError | Notice] = [*(errors or (outcome.notices if outcome else ()))]
         self.messages.show_messages([self._message(each) for each in said if each not in at_fields])
 
     def _message(self, said: StudioError | Notice) -> Message:

@@ -100,7 +100,9 @@ class DatasetView(QSplitter):
         )
         self.compare_to.activated.connect(self._draw)
         made = [at for at, kind in enumerate(self.model.types) if kind == "categorical"]
-        self.choose(made[0] if made else 0)
+        first = made[0] if made else 0
+        self.table.setCurrentIndex(self.model.index(0, first))
+        self.choose(first)
 
     def choose(self, place: int) -> None:
         if place >= 0:

@@ -34,6 +34,8 @@ class GroupDataIntoBins(StudioNode):
 
     def edited(self, changes: Values) -> Values:
         """Modes share keywords such as n_bins, so each mode's values are put by on leaving it."""
+        if changes.get("target", self.values.get("target")) != self.values.get("target"):
+            changes = {"event": None, **changes}
         old, new = (
             BinningOptions.chosen_mode(v) for v in (self.values, {**self.values, **changes})
         )

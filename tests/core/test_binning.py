@@ -14,7 +14,7 @@ from support import cells, columns, error_of, fit, notices_of
 
 
 @pytest.fixture
-def people():
+def staff():
     return pd.DataFrame(
         {
             "name": list("abcd"),
@@ -34,8 +34,8 @@ def people():
         ("result_only", ["age_quantized", "pay_quantized"]),
     ],
 )
-def test_output_modes(people, mode, names):
-    binned, transform = group_data_into_bins(people, n_bins=2, output_mode=mode)
+def test_output_modes(staff, mode, names):
+    binned, transform = group_data_into_bins(staff, n_bins=2, output_mode=mode)
     assert isinstance(transform, ITransform)
     assert list(binned) == names and list(binned.index) == [7, 7, 3, 1]
     assert cells(binned.iloc[:, -1]) == [1, 1, None, 2]
@@ -48,22 +48,22 @@ def test_untouched_columns_are_shared(mode):
     assert all(np.shares_memory(binned[name].to_numpy(), table[name].to_numpy()) for name in "acd")
 
 
-def test_a_taken_name_gets_a_number(people):
-    once, transform = group_data_into_bins(people, columns="age")
+def test_a_taken_name_gets_a_number(staff):
+    once, transform = group_data_into_bins(staff, columns="age")
     with pytest.warns(Notice, match="age_quantized_2"):
         assert list(transform.apply(once))[-2:] == ["age_quantized", "age_quantized_2"]
 
 
-def test_the_categorical_tag_holds_every_bin_in_order(people):
+def test_the_categorical_tag_holds_every_bin_in_order(staff):
     options = {"mode": "custom_edges", "edges": [2, 3, 4], "columns": "pay"}
-    tagged = group_data_into_bins(people, **options)[0]["pay_quantized"]
+    tagged = group_data_into_bins(staff, **options)[0]["pay_quantized"]
     assert tagged.cat.ordered and list(tagged.cat.categories) == [1, 2, 3, 4]
-    plain = group_data_into_bins(people, categorical=False, **options)[0]["pay_quantized"]
+    plain = group_data_into_bins(staff, categorical=False, **options)[0]["pay_quantized"]
     assert plain.dtype == "Int64" and cells(plain) == [1, 2, None, 4]
 
 
-def test_apply_forgives_order_and_letter_case_and_counts_outliers(people):
-    _, transform = group_data_into_bins(people, n_bins=2)
+def test_apply_forgives_order_and_letter_case_and_counts_outliers(staff):
+    _, transform = group_data_into_bins(staff, n_bins=2)
     new = pd.DataFrame({"pay": ["n/a", None, "?"], " AGE": [1, 36, 99]})
     assert columns(transform.apply(new).iloc[:, 2:]) == {
         "age_quantized": [1, 2, 2],
@@ -73,12 +73,12 @@ def test_apply_forgives_order_and_letter_case_and_counts_outliers(people):
     assert '" AGE" was used for "age"' in notices and '2 values of "age" lay outside' in notices
 
 
-def test_apply_names_all_absent_columns_and_refuses_to_guess(people):
-    _, transform = group_data_into_bins(people)
-    error = error_of(transform.apply, people[["name"]])
+def test_apply_names_all_absent_columns_and_refuses_to_guess(staff):
+    _, transform = group_data_into_bins(staff)
+    error = error_of(transform.apply, staff[["name"]])
     assert error.code == 1 and '"age" or "pay"' in str(error) and str(error).endswith("0001)")
     assert error_of(transform.apply, pd.DataFrame({"Age": [1], "AGE": [2], "pay": [3]})).code == 1
-    assert transform.apply(people.iloc[:0]).shape == (0, 6)
+    assert transform.apply(staff.iloc[:0]).shape == (0, 6)
 
 
 @pytest.mark.parametrize(
@@ -107,29 +107,29 @@ def test_apply_names_all_absent_columns_and_refuses_to_guess(people):
         ({"mode": "equal_width_custom", "bin_width": 1e-12}, 39),
     ],
 )
-def test_error_codes(people, options, code):
-    assert error_of(group_data_into_bins, people, **options).code == code
+def test_error_codes(staff, options, code):
+    assert error_of(group_data_into_bins, staff, **options).code == code
 
 
-def test_error_codes_for_datasets(people):
+def test_error_codes_for_datasets(staff):
     assert error_of(group_data_into_bins, pd.DataFrame()).code == 3
-    assert error_of(group_data_into_bins, people[["name"]]).code == 11
-    assert error_of(group_data_into_bins, people.iloc[:0]).code == 21
-    only_target = people[["member"]]
+    assert error_of(group_data_into_bins, staff[["name"]]).code == 11
+    assert error_of(group_data_into_bins, staff.iloc[:0]).code == 21
+    only_target = staff[["member"]]
     assert (
         error_of(group_data_into_bins, only_target, mode="entropy_mdl", target="member").code == 20
     )
 
 
-def test_every_unsuitable_column_is_named_with_its_cells(people):
-    people["pay"] = ["1", "2", "tbd", "4"]
-    error = error_of(group_data_into_bins, people, columns=["name", "member", "pay"])
+def test_every_unsuitable_column_is_named_with_its_cells(staff):
+    staff["pay"] = ["1", "2", "tbd", "4"]
+    error = error_of(group_data_into_bins, staff, columns=["name", "member", "pay"])
     assert '"tbd" in row 3' in error.message and '"member"' in error.message
     assert '"name"' in error.message and error.remedy.columns == ("pay",)
-    assert '"pay" was skipped' in notices_of(group_data_into_bins, people)
+    assert '"pay" was skipped' in notices_of(group_data_into_bins, staff)
 
 
-def test_rules_choose_columns(people):
+def test_rules_choose_columns(staff):
     rules = {
         "begin": "none",
         "rules": [
@@ -138,7 +138,7 @@ def test_rules_choose_columns(people):
             {"action": "exclude", "by": "name", "values": ["age"]},
         ],
     }
-    assert list(group_data_into_bins(people, columns=rules)[1].edges) == ["pay"]
+    assert list(group_data_into_bins(staff, columns=rules)[1].edges) == ["pay"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,98 @@
+import subprocess
+import sys
+
+import pytest
+
+from binstudio.core import read_table
+from binstudio.gui import system_check
+from binstudio.nodes.examples import EXAMPLES, example_flows
+from binstudio.nodes.flow_file import save_flow
+from support import binning_flow, cells, command, error_of
+
+
+@pytest.fixture(autouse=True)
+def in_the_folder(people, monkeypatch):
+    monkeypatch.chdir(people.parent)
+
+
+def test_bin_then_apply(tmp_path, capsys):
+    flags = ["--mode", "custom_edges", "--edges", "-5, 18", "--columns", "age", "--closed", "left"]
+    assert command("bin", "people.csv", "-o", "a.xlsx", *flags, "--save-transform", "t.json") == 0
+    (tmp_path / "new.csv").write_text("x;AGE\n1;17,5\n2;18\n")
+    assert command("apply", "t.json", "new.csv", "-o", "b.csv") == 0
+    assert (tmp_path / "b.csv").read_text() == "x;AGE;age_quantized\n1;17,5;2\n2;18;3\n"
+    assert cells(read_table("a.xlsx")["age_quantized"]) == [2] * 18 + [3] * 82
+    assert 'Notice: Column "AGE" was used' in capsys.readouterr().err
+
+
+def test_reading_and_writing_flags(tmp_path):
+    (tmp_path / "in.txt").write_text("id|v\n1|1,250\n2|x\n")
+    flags = ["--decimal", "point", "--column-types", "v=number", "--column-types", "id=text"]
+    assert command("bin", "in.txt", "-o", "o.csv", *flags, "--out-separator", "semicolon") == 0
+    assert (tmp_path / "o.csv").read_text() == "id;v;v_quantized\n1;1250;1\n2;;\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("bin gone.csv -o o.csv", "was not found"),
+        ("bin people.csv -o people.csv --overwrite", "also read"),
+        ("bin people.csv -o taken.csv", "--overwrite"),
+        ("bin people.csv -o o.csv --save-transform o.csv", "written twice"),
+        ("bin people.csv -o o.csv --save-transform no/t.json", "folder does not exist"),
+        ("bin people.csv -o o.csv --n-bins 0", "Error 0005"),
+        ("bin people.csv -o o.csv --edges 1,2", "custom_edges"),
+        ("bin people.csv -o o.csv --columns \x1b[31m", "\\x1b[31m"),
+        ("bin people.csv", "--output"),
+        ("apply people.csv people.csv -o o.csv", "damaged"),
+        ("run people.csv", "damaged"),
+        ("bins", "No such command"),
+    ],
+)
+def test_a_failure_is_one_plain_line_and_writes_nothing(arguments, message, tmp_path, capsys):
+    (tmp_path / "taken.csv").write_text("mine")
+    assert command(*arguments.split()) != 0
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line and len(list(tmp_path.iterdir())) == 2
+
+
+def test_run_with_changes(people, tmp_path, capsys):
+    flow = binning_flow(people, tmp_path / "out.csv")
+    flow.find("data").name = "people.csv"
+    save_flow(flow, "a.flow.json")
+    assert command("run", "a.flow.json") == 0
+    assert command("run", "a.flow.json") == 1 and "--overwrite" in capsys.readouterr().err
+    changes = [
+        "bins.mode=custom_edges",
+        "bins.edges=9",
+        'bins.columns=["age"]',
+        "people.csv.header_row=1",
+    ]
+    assert command("run", "a.flow.json", "--overwrite", *(f"--set={each}" for each in changes)) == 0
+    assert cells(read_table("out.csv").iloc[:, -1]) == [1] * 10 + [2] * 90
+    for bad in ("nobody.seed=1", "bins.nope=1", "bins.edges=1", "bins", "bins.n_bins=x"):
+        assert command("run", "a.flow.json", "--overwrite", "--set", bad) == 1
+
+
+@pytest.mark.parametrize("flow", [path.name for path in example_flows()])
+def test_an_example_runs_from_a_copy_and_never_in_place(flow, tmp_path, capsys):
+    assert command("examples", "copy") == 0
+    before = set((tmp_path / "copy").iterdir())
+    assert command("run", f"copy/{flow}") == 0
+    assert set((tmp_path / "copy").iterdir()) > before
+    assert command("run", EXAMPLES / flow) == 1 and "Work on a copy" in capsys.readouterr().err
+
+
+def test_only_the_window_imports_qt(people, tmp_path):
+    save_flow(binning_flow(people, tmp_path / "out.csv"), "a.flow.json")
+    script = (
+        "import sys; from binstudio.cli import main; main(['run', 'a.flow.json']);"
+        "main(['bin', 'people.csv', '-o', 'b.csv']); print({'qtpy', 'PySide6'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_a_missing_system_library_names_its_package(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(system_check, "_loads", lambda name: name != "libEGL.so.1")
+    assert "apt install libegl1`" in error_of(system_check.check_system, False).message

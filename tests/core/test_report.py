@@ -1,0 +1,74 @@
+import zipfile
+from math import log, log2
+
+import pandas as pd
+import pytest
+
+from binstudio.core import group_data_into_bins, read_table
+from binstudio.core.report.measures import ReportOptions, bin_report
+from binstudio.core.report.save import save_report
+from support import command
+
+
+@pytest.fixture
+def loans():
+    """Below the edge: 10 bad and 30 good. Above it: 5 bad and 55 good."""
+    y = ["bad"] * 10 + ["good"] * 30 + ["bad"] * 5 + ["good"] * 55
+    return pd.DataFrame({"noise": [0, 9, 9, 9, 9] * 20, "x": [1] * 40 + [9] * 60, "y": y})
+
+
+def report_of(table, second=None, target="y"):
+    _, transform = group_data_into_bins(table, mode="custom_edges", edges=[5], target=target)
+    return bin_report(transform, table, ReportOptions(), second)
+
+
+def bits(share):
+    return -share * log2(share) - (1 - share) * log2(1 - share)
+
+
+def test_the_figures_match_a_table_worked_by_hand(loans):
+    report = report_of(loans, loans.assign(x=[1] * 70 + [9] * 30))
+    x, noise = report.columns
+    woe = [log((30 / 85) / (10 / 15)), log((55 / 85) / (5 / 15))]
+    assert x.bins["Weight of evidence"].tolist() == pytest.approx(woe)
+    assert x.bins["Event rate"].tolist() == pytest.approx([10 / 40, 5 / 60])
+    assert x.bins["Entropy"].tolist() == pytest.approx([bits(1 / 4), bits(1 / 12)])
+    assert x.overall == {
+        "Information value": pytest.approx(
+            (30 / 85 - 10 / 15) * woe[0] + (55 / 85 - 5 / 15) * woe[1]
+        ),
+        "Strength": "Strong",
+        "Information gain": pytest.approx(bits(0.15) - 0.4 * bits(1 / 4) - 0.6 * bits(1 / 12)),
+        "Stability index": pytest.approx(0.3 * log(0.7 / 0.4) - 0.3 * log(0.3 / 0.6)),
+        "Drift": "Large drift: refit",
+    }
+    assert (noise.overall["Strength"], noise.overall["Drift"]) == ("Not predictive", "Stable")
+
+
+def test_blanks_are_counted_and_an_amount_gets_its_means():
+    table = pd.DataFrame({"x": [1] * 15 + [9] * 14 + [None], "y": range(30)})
+    bins = report_of(table).table()
+    assert bins["Range"].tolist() == ["5 or less", "over 5", "blank"]
+    assert bins["Rows"].tolist() == [15, 14, 1] and bins["Target mean"].tolist() == [7, 21.5, 29]
+
+
+def test_names_stay_text_in_the_page_and_the_workbook(loans, tmp_path):
+    name = "=<script>alert(1)</script>"
+    report = report_of(loans.rename(columns={"x": name}))
+    save_report(report, tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "<script" not in page and "&lt;script" in page and " src=" not in page
+    save_report(report, tmp_path / "r.xlsx")
+    assert read_table(tmp_path / "r.xlsx", sheet="Columns")["Column"].tolist() == [name, "noise"]
+    with zipfile.ZipFile(tmp_path / "r.xlsx") as book:
+        assert b"<c:f>Bins!$A$2</c:f>" in book.read("xl/charts/chart1.xml")
+
+
+def test_the_report_command(people, monkeypatch):
+    monkeypatch.chdir(people.parent)
+    assert command("bin", people, "-o", "b.csv", "--n-bins", 5, "--save-transform", "t.json") == 0
+    assert (
+        command("report", "t.json", people, "-o", "r.csv", "--target", "left", "--compare", people)
+        == 0
+    )
+    assert read_table("r.csv")["Event rate"].tolist() == [1, 1, 0, 0, 0] * 2

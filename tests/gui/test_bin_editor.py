@@ -1,0 +1,165 @@
+import pytest
+from qtpy.QtCore import QPoint, QPointF, Qt
+from qtpy.QtGui import QImage, QWheelEvent
+from qtpy.QtWidgets import QApplication
+
+from binstudio.core import read_table
+from binstudio.core.binning.modes import MODES
+from binstudio.gui.bin_editor.bin_table import EDGE, NAME, RATE, ROWS
+from support import cells, command
+
+
+def at(user, value):
+    return QPoint(round(user.editor.histogram.x_of(value)), 80)
+
+
+def shown(user, column):
+    model = user.editor.model
+    return [model.index(row, column).data() for row in range(model.rowCount())]
+
+
+def type_in_table(user, row, column, text):
+    table = user.editor.table
+    user.activate(table)
+    user.click(table.viewport(), table.visualRect(table.model().index(row, column)).center())
+    user.keys("F2")
+    user.type(text)
+    user.keys("Return")
+
+
+@pytest.mark.parametrize("mode", MODES.values())
+def test_it_shows_the_edges_that_run_gives_and_exports_nothing(opened, mode, people):
+    opened.choose("target", "left")
+    opened.choose("mode", mode.label)
+    if "edges" in opened.page.form.fields:
+        opened.fill("edges", "10, 20")
+    previewed, counts = opened.editor.histogram.edges, shown(opened, ROWS)
+    assert not people.with_name("out.csv").exists()
+    opened.keys("F5")
+    binned, transform = (port.val.payload for port in opened.bins.outputs)
+    assert previewed == transform.edges["age"]
+    assert counts == [*map(str, binned["age_quantized"].value_counts(sort=False)), "0"]
+
+
+def test_dragging_snaps_counts_follow_and_one_undo_takes_it_back(opened, people):
+    def counts_follow():
+        assert shown(opened, ROWS)[:2] == ["11", "39"] and not opened.bins.values["edited_edges"]
+
+    opened.drag(at(opened, 24.75), at(opened, 10.2), opened.editor.histogram, counts_follow)
+    assert opened.bins.values["edited_edges"] == {"age": [10, 49.5, 74.25]}
+    assert "no longer" in opened.editor.note.text()
+    opened.keys("Ctrl+S")
+    assert command("run", opened.flow.path) == 0
+    result = read_table(people.with_name("out.csv"))
+    assert (cells(result["age_quantized"]).count(1), cells(result["pay_quantized"]).count(1)) == (
+        11,
+        25,
+    )
+    opened.keys("Ctrl+Z")
+    assert opened.editor.histogram.edges == [24.75, 49.5, 74.25]
+
+
+def test_add_nudge_type_delete_and_reset(opened):
+    plot = opened.editor.histogram
+    opened.activate(plot)
+    opened.double_click(plot, at(opened, 90))
+    assert plot.edges == [24.75, 49.5, 74.25, 90]
+    opened.keys("Right", "Right", "Left")
+    assert plot.edges[-1] == 91
+    opened.keys("Up", "Del")
+    assert plot.edges == [24.75, 49.5, 91] and opened.bins in opened.flow.nodes
+    type_in_table(opened, 0, EDGE, "17.25")
+    opened.fill("n_bins", 2)
+    assert plot.edges == [17.25, 49.5, 91]
+    opened.press("Reset")
+    assert plot.edges == [49.5] and opened.bins.values["edited_edges"] is None
+
+
+def test_an_edge_cannot_pass_its_neighbour(opened):
+    opened.drag(at(opened, 24.75), at(opened, 80), opened.editor.histogram)
+    assert 47 < opened.editor.histogram.edges[0] < 49.5 == opened.editor.histogram.edges[1]
+
+
+def test_custom_edges_are_written_back_to_their_field(opened):
+    opened.choose("mode", "Custom Edges")
+    opened.double_click(opened.editor.histogram, at(opened, 30))
+    assert opened.field("edges").text() == "30"
+
+
+def test_names_are_typed_in_the_table_and_follow_a_merge(opened):
+    type_in_table(opened, 0, NAME, "young")
+    type_in_table(opened, 3, NAME, "old")
+    opened.click(opened.editor.histogram, at(opened, 24.75))
+    opened.keys("Del", "F5", on=opened.editor.histogram)
+    binned = opened.bins.outputs[0].val.payload
+    assert list(binned["age_quantized"].cat.categories) == ["young", "over 49.5 up to 74.25", "old"]
+    assert binned["pay_quantized"][0] == "153.1875 or less"
+
+
+def test_rates_blanks_and_stepping_through_columns(opened, people):
+    people.write_text("a,b,y\n1,5,p\n2,6,q\n3,,q\n4,8,q\n,9,p\n")
+    opened.fill("n_bins", 2)
+    opened.choose("target", "y")
+    assert shown(opened, RATE) == ["50.0%", "0.0%", "100.0%"] and shown(opened, ROWS) == [
+        "2",
+        "2",
+        "1",
+    ]
+    opened.press("Next column")
+    assert opened.editor.histogram.edges == [7]
+
+
+def test_a_long_tail_opens_on_a_log_axis_and_zooms(opened, people):
+    people.write_text("v\n" + "".join(f"{1.2**n:.2f}\n" for n in range(100)))
+    opened.fill("n_bins", 2)
+    plot = opened.editor.histogram
+    assert opened.editor.scale.currentText() == "Log scale"
+    assert 0.3 < plot.axis.share_of(plot.edges[0]) < 0.7
+    opened.choose(opened.editor.scale, "Whole range")
+    before, point, nothing = plot.axis, QPointF(20, 50), Qt.KeyboardModifier.NoModifier
+    turn = QWheelEvent(
+        point,
+        point,
+        QPoint(),
+        QPoint(0, 240),
+        Qt.MouseButton.NoButton,
+        nothing,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
+    QApplication.sendEvent(plot, turn)
+    assert plot.axis.high < before.high * 0.7
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "-1e308 1e308 0",
+        "7 7",
+        "NA NA",
+        "inf 1 -inf",
+        "1e-300 2e-300",
+        "9007199254740993 9007199254740992",
+    ],
+)
+def test_odd_columns_draw_on_every_scale(opened, people, cells):
+    people.write_text(
+        "id,v\n" + "".join(f"a,{cell}\n" for cell in cells.replace("NA", "").split(" "))
+    )
+    opened.fill("n_bins", 3)
+    for scale in ("Whole range", "Trim the tails", "Log scale"):
+        opened.choose(opened.editor.scale, scale)
+        opened.keys("Down", "Right", on=opened.editor.histogram)
+        opened.editor.histogram.grab()
+    assert sum(map(int, shown(opened, ROWS))) == len(cells.split())
+
+
+def test_enlarge_and_save_a_picture(opened, tmp_path):
+    small = opened.editor.histogram.size()
+    opened.press("Enlarge")
+    assert opened.editor.histogram.height() > 2 * small.height()
+    opened.will_choose(tmp_path / "bins")
+    opened.press("Save as a picture")
+    assert QImage(str(tmp_path / "bins.png")).size() == opened.editor.histogram.size() * 2
+    opened.press("Back to the canvas")
+    assert opened.canvas.isVisible()
