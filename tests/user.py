@@ -85,7 +85,7 @@ class User:
             QDragMoveEvent(QPointF(x, y), *arguments),
             QDropEvent(QPointF(x, y), *arguments),
         ):
-            QApplication.sendEvent(self.canvas.viewport(), event)
+            QApplication.sendEvent(self.canvas.childAt(x, y), event)
         self.settle()
         return self.flow.nodes[-1]
 

@@ -69,7 +69,7 @@ def bin_values(
 
 def bin_ranges(options: BinningOptions, edges: list[Number], sample: Sample) -> list[str]:
     computed = options.method.from_data and edited_edges(options, sample.name) is None
-    return range_labels(edges, options.closed, sample.ascending if computed else None)
+    return range_labels(edges, options.closed, (lambda: sample.ascending) if computed else None)
 
 
 def edited_edges(options: BinningOptions, name: str) -> list[Number] | None:

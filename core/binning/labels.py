@@ -1,6 +1,6 @@
 """A bin's range in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -18,10 +18,10 @@ _LONG_FRACTION_DIGITS = 12
 
 
 def range_labels(
-    edges: Sequence[Number], closed: Closed, ascending: Array | None = None
+    edges: Sequence[Number], closed: Closed, ascending: Callable[[], Array] | None = None
 ) -> list[str]:
-    """One distinct label for each regular bin. Given the fitted values, long fractions are
-    shortened as far as leaves every one of those values in the bin that its label claims."""
+    """One distinct label for each regular bin. Given a way to the sorted values, long fractions
+    are shortened as far as leaves every one of those values in the bin that its label claims."""
     if not edges:
         return ["any value"]
     texts = [written(edge) for edge in edges]
@@ -45,7 +45,7 @@ def extra_labels(special_values: Sequence[Number], missing_bin: bool) -> list[st
     return [f"code {written(code)}" for code in special_values] + [BLANK_LABEL] * missing_bin
 
 
-def _shortened(edges: Sequence[Number], closed: Closed, ascending: Array) -> list[str]:
+def _shortened(edges: Sequence[Number], closed: Closed, sort: Callable[[], Array]) -> list[str]:
     distinct = sorted(set(edges))
     texts = {edge: written(edge) for edge in distinct}
     pending = [
@@ -53,6 +53,9 @@ def _shortened(edges: Sequence[Number], closed: Closed, ascending: Array) -> lis
         for place, edge in enumerate(distinct)
         if not is_whole(edge) and shortened(edge, _LONG_FRACTION_DIGITS) != edge
     ]
+    if not pending:
+        return [texts[edge] for edge in edges]
+    ascending = sort()
     # Staying nearer to its own edge than to the next keeps the labels distinct and in order.
     halfway = [-np.inf, *(low / 2 + high / 2 for low, high in pairwise(distinct)), np.inf]
     true_counts = count_below(ascending, distinct, closed)

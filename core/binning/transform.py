@@ -1,6 +1,7 @@
 """Fitted bins: what is saved, and how it is applied."""
 
 import math
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
@@ -102,10 +103,10 @@ class BinningTransform(SavedTransform, frozen=True, kw_only=True, tag="bins"):
             )
         return assigned.codes
 
-    def labels(self, bins: ColumnBins) -> list[str]:
+    def labels(self, bins: ColumnBins, ascending: Callable[[], Array] | None = None) -> list[str]:
         if self.bin_values == "range":
             return [str(value) for value in bins.values]
-        ranges = range_labels(bins.edges, self.closed, ascending=None)
+        ranges = range_labels(bins.edges, self.closed, ascending)
         return ranges + extra_labels(self.special_values, self.missing_bin)
 
     def describe(self) -> str:

@@ -145,7 +145,7 @@ def _column_report(
 ) -> ColumnReport:
     with collect_notices():  # Values outside the fitted range are what a drift check is for.
         codes = [transform.codes(bins, number_column(column)) for column in columns]
-    labels = transform.labels(bins)
+    labels = transform.labels(bins, lambda: np.sort(number_column(columns[0]).values))
     if any((each == BLANK).any() for each in codes):
         codes = [np.where(each == BLANK, len(labels), each) for each in codes]
         labels = [*labels, BLANK_LABEL]

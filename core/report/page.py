@@ -19,7 +19,7 @@ table { border-collapse: collapse; width: 100%; font-size: 13px;
   font-variant-numeric: tabular-nums }
 th { color: #5a6775; font-weight: 600; vertical-align: bottom; border-bottom: 2px solid #cfd7df }
 th, td { padding: 5px 8px; text-align: right } td { border-bottom: 1px solid #e6ebf0 }
-.text { text-align: left }
+.text { text-align: left } td.text { white-space: nowrap }
 """
 
 

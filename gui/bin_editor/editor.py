@@ -18,7 +18,7 @@ from ..visualize.grid import Grid
 from ..visualize.picture import save_picture
 from ..widgets import Choice, IconButton, button, column, holding, label, row
 from . import edits
-from .bin_table import EDGE, BinTable
+from .bin_table import EDGE, RANGE, BinTable
 from .histogram import HINT, Histogram
 from .preview import Preview, Previewer, Profile
 
@@ -232,18 +232,22 @@ class BinEditor(QWidget):
     def _size_columns(self) -> None:
         """The table takes the width that it needs, and the histogram gets the rest."""
         model, measure = self.model, self.fontMetrics().horizontalAdvance
+        stacked = self.halves.orientation() == Qt.Orientation.Vertical
         rows, needed = range(min(_ROWS_MEASURED, model.rowCount())), 0
         for at in range(model.columnCount()):
             texts = [
                 model.headerData(at, Qt.Orientation.Horizontal),
                 *(model.index(r, at).data() for r in rows),
             ]
-            width = min(max(map(measure, texts)) + 14, 230)
+            width = min(max(map(measure, texts)), 240) + (48 if stacked else 15)
             self.table.setColumnWidth(at, width)
             needed += width
         needed += measure(str(model.rowCount())) + 32
-        if self.halves.orientation() == Qt.Orientation.Horizontal:
-            needed = min(needed, int(self.width() * 0.58))
+        if not stacked:
+            # Short of room, the range gives way: the Edge column has its number too.
+            excess = max(0, needed - int(self.width() * 0.58))
+            self.table.setColumnWidth(RANGE, max(70, self.table.columnWidth(RANGE) - excess))
+            needed -= excess
             self.halves.setSizes([self.width() - 17 - needed, needed])
 
 

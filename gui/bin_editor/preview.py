@@ -60,7 +60,7 @@ class Profile:
         )
 
     def tally(self, edges: list[Number], computed: bool = False) -> Tally:
-        labels = range_labels(edges, self.closed, self.ascending if computed else None)
+        labels = range_labels(edges, self.closed, (lambda: self.ascending) if computed else None)
         labels += extra_labels(self.column.special_values, missing_bin=True)
         counts = _with_others(np.diff(self._stops(self.ascending, edges)), self._other_counts)
         if self._totals is None:

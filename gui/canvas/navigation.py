@@ -52,9 +52,12 @@ class NavigableView(QGraphicsView):
 
     def say(self, text: str) -> None:
         self.toast.setText(text)
-        width = min(self.width() - 40, 560, self.toast.fontMetrics().horizontalAdvance(text) + 40)
+        width = min(
+            max(240, self.width() - 300), 560, self.toast.fontMetrics().horizontalAdvance(text) + 40
+        )
+        height = self.toast.heightForWidth(width)
         self.toast.setGeometry(
-            (self.width() - width) // 2, 8, width, self.toast.heightForWidth(width)
+            (self.width() - width) // 2, self.height() - height - 10, width, height
         )
         self.toast.show()
         self._toast_timer.start()

@@ -1,7 +1,10 @@
 """A tidy top-to-bottom layout."""
 
 from collections import defaultdict
+from itertools import accumulate
 from statistics import fmean
+
+from ryvencore.NodePort import NodeInput
 
 from binstudio.nodes.experiment import Experiment, index_of, node_of
 from binstudio.nodes.node import StudioNode
@@ -14,31 +17,36 @@ COLUMN_STEP, ROW_GAP = WIDTH + 34, 65
 def tidy_positions(
     flow: Experiment, heights: dict[StudioNode, float]
 ) -> dict[StudioNode, tuple[float, float]]:
-    """Each node goes a row below its lowest source, as near as it can to under its sources."""
+    """Each node goes a row below its lowest source, as near as it can to under its sources.
+    A wire that skips a row holds a place in it, so that it does not run behind a node."""
     depths: dict[StudioNode, int] = {}
-    rows = defaultdict(list)
+    rows: dict[int, list[StudioNode | NodeInput]] = defaultdict(list)
     for node in flow.with_upstream(flow.nodes):
         depths[node] = max((depths[source] + 1 for source in flow.sources(node)), default=0)
         rows[depths[node]].append(node)
-    positions: dict[StudioNode, tuple[float, float]] = {}
+    for out, inp in flow.wires:
+        for depth in range(depths[node_of(out)] + 1, depths[node_of(inp)]):
+            rows[depth].append(inp)
+    xs: dict[StudioNode | NodeInput, float] = {}
 
-    def wished_x(node: StudioNode) -> float:
-        ports = [out for out in map(flow.connected_output, node.inputs) if out]
-        spread = [
-            positions[node_of(out)][0]
-            + (index_of(out) - (len(out.node.outputs) - 1) / 2) * COLUMN_STEP
-            for out in ports
-        ]
-        return fmean(spread) if spread else 0
+    def wished_x(part: StudioNode | NodeInput) -> float:
+        pulls = []
+        for inp in [part] if isinstance(part, NodeInput) else part.inputs:
+            if out := flow.connected_output(inp):
+                fan = (index_of(out) - (len(out.node.outputs) - 1) / 2) * COLUMN_STEP
+                pulls.append(xs.get(inp, xs[node_of(out)] + fan))
+        return fmean(pulls) if pulls else 0
 
-    y = 0.0
-    for depth in sorted(rows):
-        wishes = {node: wished_x(node) for node in rows[depth]}
-        ordered = sorted(wishes, key=lambda node: (wishes[node], node.position[0]))
-        xs: list[float] = []
-        for node in ordered:
-            xs.append(max(wishes[node], xs[-1] + COLUMN_STEP) if xs else wishes[node])
-        drift = fmean(xs) - fmean(wishes.values())
-        positions |= {node: (round(x - drift), y) for node, x in zip(ordered, xs, strict=True)}
-        y += max(heights[node] for node in ordered) + ROW_GAP
+    positions, y = {}, 0.0
+    for _, row in sorted(rows.items()):
+        wishes = {part: wished_x(part) for part in row}
+        row.sort(key=wishes.__getitem__)
+        placed = list(
+            accumulate((wishes[part] for part in row), lambda last, x: max(x, last + COLUMN_STEP))
+        )
+        drift = fmean(placed) - fmean(wishes.values())
+        xs |= {part: x - drift for part, x in zip(row, placed, strict=True)}
+        nodes = [part for part in row if isinstance(part, StudioNode)]
+        positions |= {node: (float(round(xs[node])), y) for node in nodes}
+        y += max(heights[node] for node in nodes) + ROW_GAP
     return positions

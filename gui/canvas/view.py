@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from qtpy.QtCore import QMimeData, QPoint, QPointF, QRectF, Qt, Signal
+from qtpy.QtCore import QEvent, QMimeData, QPoint, QPointF, QRectF, Qt, Signal
 from qtpy.QtGui import (
     QContextMenuEvent,
     QDragEnterEvent,
@@ -66,6 +66,8 @@ class Canvas(NavigableView):
             )
         point = self.mapToScene(self.width() // 2, 60) if point is None else point
         node = self.document.add(entry, scene.free_spot(point), [port] if port else [])
+        if len(scene.nodes) == 1:  # A flow grows downwards, so it starts at the top.
+            self.pan(QPoint(0, min(0, 40 - self.mapFromScene(QPointF(*node.position)).y())))
         self.go_to(node)
         return node
 
@@ -172,6 +174,10 @@ class Canvas(NavigableView):
             self.quick_add(event.text().strip())
         else:
             event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        """A drop on something lying over the canvas, such as the welcome, counts as on it."""
+        return self.viewportEvent(event) if isinstance(event, QDropEvent) else super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         key = bytes(event.mimeData().data(ENTRY_MIME).data()).decode()

@@ -99,7 +99,9 @@ class ColumnSelector(QDialog):
         self.tabs = named(QTabWidget(), "Way to choose")
         self.tabs.addTab(self._by_name_page(), "By name")
         self.tabs.addTab(self._rules_page(), "With rules")
-        self.setLayout(column(self.tabs, row(self._verdict, self.buttons), margin=12))
+        foot = row(self._verdict, self.buttons)
+        foot.setStretch(0, 1)
+        self.setLayout(column(self.tabs, foot, margin=12))
         self.resize(720, 480)
         rules = (
             selection

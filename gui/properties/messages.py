@@ -8,7 +8,7 @@ from qtpy.QtWidgets import QFrame, QWidget
 
 from ..widgets import STRETCH, button, clear, column, label, row, with_role
 
-_MOST_SHOWN = 4
+_MORE_AT_ONCE = 20
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Message:
     is_error: bool = False
     offer: str = ""
     act: Callable[[], object] = field(default=lambda: None, compare=False)
+    cures: bool = False
 
 
 class Messages(QWidget):
@@ -28,16 +29,21 @@ class Messages(QWidget):
         self.hide()
 
     def show_messages(self, messages: Sequence[Message]) -> None:
-        messages = list(messages)
-        if len(messages) > _MOST_SHOWN + 1:
-            rest = len(messages) - _MOST_SHOWN
-            messages[_MOST_SHOWN:] = [Message(f"{rest:,} more are under Node, View Log.")]
-        if messages != self.shown:
-            self.shown = messages
-            clear(self._layout)
-            for message in messages:
-                self._layout.addWidget(_card(message))
-        self.setVisible(bool(messages))
+        if list(messages) != self.shown:
+            self.shown = list(messages)
+            self._show(1)
+
+    def _show(self, count: int) -> None:
+        """One at first, so that a run's notices do not push the fields out of sight."""
+        clear(self._layout)
+        # Those with a cure come first.
+        for message in sorted(self.shown, key=lambda each: not each.cures)[:count]:
+            self._layout.addWidget(_card(message))
+        if (rest := len(self.shown) - count) > 0:
+            self._layout.addWidget(
+                button(f"Show {rest:,} more", lambda: self._show(count + _MORE_AT_ONCE))
+            )
+        self.setVisible(bool(self.shown))
 
 
 def _card(message: Message) -> QFrame:

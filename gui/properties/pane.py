@@ -132,11 +132,13 @@ class NodePage(QWidget):
         is_error = isinstance(said, StudioError)
         if said.remedy and self._document.readers_for(self.node, said.remedy):
             cure = partial(self._document.cure, self.node, said.remedy)
-            return Message(str(said), is_error, said.remedy.label, cure)
+            return Message(str(said), is_error, said.remedy.label, cure, cures=True)
         if (name := said.field) in self.form.fields and name:
-            offer = f"Go to {self.form.fields[name].editor.about.label}"
             return Message(
-                str(said), is_error, offer[:40], lambda: self.wants_seen.emit(self.form.go_to(name))
+                str(said),
+                is_error,
+                "Go to the setting",
+                lambda: self.wants_seen.emit(self.form.go_to(name)),
             )
         return Message(str(said), is_error)
 

@@ -67,12 +67,10 @@ class DatasetView(QSplitter):
         self.figures.setHorizontalSpacing(24)
         self.compare_to = Choice("Compare to")
         self.compare_to.offer(["None", *self.model.names], 0)
-        self.sort_down = IconButton(
-            "sort-descending", "Sort, greatest first", lambda: self.sort(True)
-        )
+        self.sort_down = IconButton("arrow-down", "Sort, greatest first", lambda: self.sort(True))
         heading = row(
             self._name,
-            IconButton("sort-ascending", "Sort, least first", lambda: self.sort(False)),
+            IconButton("arrow-up", "Sort, least first", lambda: self.sort(False)),
             self.sort_down,
         )
         tools = row(
@@ -162,7 +160,7 @@ class DatasetView(QSplitter):
         first, second = self.model.names[place], self.model.names[other]
         title = f"{first} (across) against {second} (up)"
         if isinstance(figure, CrossTab):
-            title = f"{first} (down) by {second}, with shares of each row"
+            title = "{} (down) by {}, shaded by share of each row".format(*figure.names)
         elif isinstance(figure, Boxes):
             title = f"{first} and {second}: least, quartiles and greatest"
         self.chart.show_figure(figure, title)

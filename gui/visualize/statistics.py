@@ -17,7 +17,7 @@ from binstudio.core.tables.plain_columns import plain_column
 from ..axis import Axis, brief, round_step
 from .table_model import cell_text
 
-MOST_GROUPS = 24
+_MOST_GROUPS, _MOST_ACROSS = 24, 10
 _FEW_NUMBERS = 10
 _BARS, _SCATTER_CELLS = 24, 110
 
@@ -37,6 +37,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class CrossTab:
+    names: tuple[str, str]
     row_labels: list[str]
     column_labels: list[str]
     counts: Array
@@ -87,10 +88,15 @@ def summarize(column: pd.Series) -> Summary:
 def compare(first: pd.Series, second: pd.Series) -> CrossTab | Boxes | Scatter:
     grouped = [column for column in (first, second) if _is_grouped(column)]
     if len(grouped) == 2:
-        (down, down_labels, _), (across, across_labels, _) = (_groups(c, True) for c in grouped)
+        down, down_labels, down_count = _groups(first, True)
+        across, across_labels, across_count = _groups(second, True, _MOST_ACROSS)
+        if across_count > max(down_count, _MOST_ACROSS):
+            return compare(second, first)
         shape = len(down_labels), len(across_labels)
         counts = np.bincount(down * shape[1] + across, minlength=shape[0] * shape[1])
-        return CrossTab(down_labels, across_labels, counts.reshape(shape))
+        return CrossTab(
+            (str(first.name), str(second.name)), down_labels, across_labels, counts.reshape(shape)
+        )
     amounts = [
         number_column(c).floats() for c in (first, second) if not any(c is g for g in grouped)
     ]
@@ -129,7 +135,9 @@ def _is_grouped(column: pd.Series) -> bool:
     return column.head(1000).nunique() <= _FEW_NUMBERS and column.nunique() <= _FEW_NUMBERS
 
 
-def _groups(column: pd.Series, with_blanks: bool = False) -> tuple[Array, list[str], int]:
+def _groups(
+    column: pd.Series, with_blanks: bool = False, most: int = _MOST_GROUPS
+) -> tuple[Array, list[str], int]:
     """Each row's group, the groups' labels, and how many different values there are."""
     is_tagged = isinstance(column.dtype, pd.CategoricalDtype)
     codes, values = (
@@ -144,7 +152,7 @@ def _groups(column: pd.Series, with_blanks: bool = False) -> tuple[Array, list[s
             if column_type(column) == "numeric"
             else np.argsort(-counts, kind="stable")
         )
-    kept = order[: MOST_GROUPS - (len(order) > MOST_GROUPS)]
+    kept = order[: most - (len(order) > most)]
     labels = [cell_text(values[at]) for at in kept] + ["(others)"] * (len(kept) < len(order))
     renumbered = np.append(np.full(len(values), len(kept)), len(labels) if with_blanks else -1)
     renumbered[kept] = np.arange(len(kept))

@@ -170,3 +170,9 @@ def test_every_control_has_a_name_and_the_window_fits_a_small_screen(opened):
     opened.window.findChild(QDialog).close()
     least = opened.window.minimumSizeHint()
     assert least.width() <= 1366 and least.height() <= 680
+
+
+def test_a_file_can_be_dropped_on_the_welcome_itself(user, people):
+    middle = user.window.welcome.geometry().center()
+    assert user.drop_file(people, middle.x(), middle.y()).name == "people.csv"
+    assert user.window.welcome.isHidden()

@@ -1,6 +1,6 @@
 import pytest
 from qtpy.QtCore import Qt
-from qtpy.QtWidgets import QLabel
+from qtpy.QtWidgets import QLabel, QPushButton
 
 from binstudio.core.binning.modes import MODES
 from binstudio.gui.properties.column_selector import ColumnSelector
@@ -64,7 +64,8 @@ def test_import_shows_what_it_detected_and_takes_overrides(user, tmp_path):
     user.drop_file(tmp_path / "a.csv")
     assert user.field("separator").currentText() == "Detect (Comma)"
     assert user.field("header_row").placeholderText() == "Detect (3)"
-    user.press("Go to Decimal mark")
+    user.press("Show 1 more")
+    user.click([b for b in user.page.messages.findChildren(QPushButton) if b.isVisible()][-1])
     user.choose(user.window.focusWidget(), "Point")
     user.choose(user.page.form.fields["column_types"].editor.kind, "Text")
     model = user.window.preview.table.model()

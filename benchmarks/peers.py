@@ -1,0 +1,201 @@
+"""Bin Studio beside the fastest peer for each job, on fresh random data.
+
+uv run --group peers python benchmarks/peers.py [WORD ...]
+"""
+
+import subprocess
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+from measure import (
+    BINSTUDIO,
+    mixed_csv,
+    peak_megabytes,
+    print_heading,
+    print_row,
+    process_megabytes,
+    side_by_side,
+)
+from optbinning import MDLP, OptimalBinning
+from sklearn.preprocessing import KBinsDiscretizer
+from sklearn.tree import DecisionTreeClassifier
+
+from binstudio.core import group_data_into_bins
+
+RANDOM = np.random.default_rng()
+CLOSED = {"labels": False, "right_closed": True}
+
+PANDAS_SCRIPT = """import sys, pandas as pd
+table = pd.read_csv(sys.argv[1])
+table.assign(x0_quantized=pd.qcut(table.x0, 10, labels=False) + 1).to_csv(sys.argv[2], index=False)
+"""
+POLARS_SCRIPT = """import sys, polars as pl
+bins = pl.col("x0").bin_quantiles(10, labels=False, right_closed=True) + 1
+pl.read_csv(sys.argv[1]).with_columns(x0_quantized=bins).write_csv(sys.argv[2])
+"""
+
+
+def codes(binned):
+    return binned["x_quantized"].cat.codes.to_numpy()
+
+
+def same_bins(ours, theirs, allowed=0):
+    """polars puts a quantile on a value, where ours lies between two, so a few rows may differ."""
+    return np.count_nonzero(codes(ours) != theirs.to_numpy()) <= allowed
+
+
+def unsupervised():
+    x = RANDOM.normal(size=10_000_000)
+    table, series = pd.DataFrame({"x": x}), pl.Series(x)
+    for bins in (10, 1000):
+        transform = group_data_into_bins(table, n_bins=bins)[1]
+        edges = transform.edges["x"]
+        yield (
+            f"Apply, 10M values, {bins:,} bins",
+            "polars",
+            3,
+            lambda transform=transform: transform.apply(table),
+            lambda edges=edges: series.bin_intervals(edges, **CLOSED),
+            same_bins,
+        )
+    yield (
+        "Exact quantiles, fit and apply, 10M",
+        "polars",
+        2,
+        lambda: group_data_into_bins(table)[0],
+        lambda: series.bin_quantiles(10, **CLOSED),
+        lambda ours, theirs: same_bins(ours, theirs, allowed=10),
+    )
+    yield (
+        "Equal width, fit and apply, 10M",
+        "polars",
+        2,
+        lambda: group_data_into_bins(table, mode="equal_width")[0],
+        lambda: series.bin_intervals(10, **CLOSED),
+        same_bins,
+    )
+
+
+def fitted():
+    """Ours fits and applies; the peers only fit, apart from k-means."""
+    x = RANDOM.normal(size=1_000_000)
+    y = (RANDOM.random(len(x)) < 1 / (1 + np.exp(1 - x))).astype(int)
+    table = pd.DataFrame({"x": x, "y": y})
+
+    def ours(mode, **more):
+        return lambda: group_data_into_bins(table, mode=mode, columns="x", **more)[1].edges["x"]
+
+    def counts(edges):
+        return np.bincount(np.searchsorted(edges, x) * 2 + y).reshape(-1, 2)
+
+    def entropy(edges):
+        each = counts(edges)
+        return -(each * np.log(each.clip(1) / each.sum(axis=1, keepdims=True))).sum()
+
+    def information_value(edges):
+        shares = counts(edges) / counts([])
+        return ((shares[:, 0] - shares[:, 1]) * np.log(shares[:, 0] / shares[:, 1])).sum()
+
+    def squared_error(bins):
+        return (x**2).sum() - (np.bincount(bins, x) ** 2 / np.bincount(bins)).sum()
+
+    def tree():
+        grown = DecisionTreeClassifier(max_depth=3, min_samples_leaf=0.05).fit(x[:, None], y).tree_
+        return np.sort(grown.threshold[grown.feature == 0])
+
+    limits = {"monotonic_trend": "auto_asc_desc", "max_n_bins": 10, "min_bin_size": 0.05}
+    yield (
+        "Entropy MDL, 1M",
+        "optbinning",
+        3,
+        ours("entropy_mdl", target="y", n_bins=100),
+        lambda: MDLP().fit(x, y).splits,
+        lambda a, b: entropy(a) <= entropy(b) * 1.001,
+    )
+    yield (
+        "Decision tree, 1M",
+        "scikit-learn",
+        5,
+        ours("decision_tree", target="y"),
+        tree,
+        lambda a, b: np.allclose(a, b, atol=1e-4),
+    )
+    yield (
+        "Monotonic, 1M",
+        "optbinning",
+        10,
+        ours("monotonic", target="y"),
+        lambda: OptimalBinning(**limits).fit(x, y).splits,
+        lambda a, b: information_value(a) >= information_value(b),
+    )
+    yield (
+        "K-means, 1M",
+        "scikit-learn",
+        2,
+        ours("kmeans"),
+        lambda: KBinsDiscretizer(10, encode="ordinal", strategy="kmeans").fit_transform(x[:, None]),
+        lambda a, b: squared_error(np.searchsorted(a, x)) <= squared_error(b[:, 0].astype(int)),
+    )
+
+
+class Process:
+    def __init__(self, command, output):
+        self.command, self.output = [*command, output], output
+
+    def __call__(self):
+        subprocess.run(self.command, check=True)
+        return self.output
+
+
+def files(folder, wanted):
+    def same_files(ours, theirs):
+        first, second = pl.read_csv(ours), pl.read_csv(theirs)
+        differing = (first["x0_quantized"] != second["x0_quantized"]).sum()
+        return differing < len(first) / 10_000 and first[:, :-1].equals(second[:, :-1])
+
+    for rows, peer, script, floor in (
+        (1, "pandas", PANDAS_SCRIPT, 5),
+        (5, "polars", POLARS_SCRIPT, 0.75),
+    ):
+        if wanted(name := f"`binstudio bin`, CSV to CSV, {rows}M x 10, whole process"):
+            source = mixed_csv(folder, rows * 1_000_000)
+            ours = [*BINSTUDIO, "bin", source, "--columns", "x0", "--overwrite", "-o"]
+            theirs = Process([sys.executable, "-c", script, source], folder / "theirs.csv")
+            yield (
+                name,
+                f"{peer} script",
+                floor,
+                Process(ours, folder / "ours.csv"),
+                theirs,
+                same_files,
+            )
+
+
+def main(words):
+    def wanted(name):
+        return not words or any(word.lower() in name.lower() for word in words)
+
+    warnings.simplefilter("ignore")
+    print_heading("Work", "Peer", "Its time", "Ours", "Ratio", "Floor", "Our peak memory")
+    with tempfile.TemporaryDirectory() as folder:
+        for jobs in (unsupervised(), fitted(), files(Path(folder), wanted)):
+            for name, peer, floor, ours, theirs, agree in (job for job in jobs if wanted(job[0])):
+                repeats = 21 if peer == "polars" else 5
+                (our_time, their_time), results = side_by_side([ours, theirs], repeats)
+                if not agree(*results):
+                    sys.exit(f"{name}: the results differ")
+                is_process = isinstance(ours, Process)
+                memory = process_megabytes(ours.command) if is_process else peak_megabytes(ours)
+                times = (f"{each * 1000:,.0f} ms" for each in (their_time, our_time))
+                ratio = their_time / our_time
+                verdict = f"{floor}x" if ratio >= floor else f"{floor}x, **missed**"
+                print_row(name, peer, *times, f"{ratio:.2f}x", verdict, f"{memory:,.0f} MB")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
