@@ -12,10 +12,11 @@ from binstudio.core.report.measures import ReportOptions, bin_report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
 from binstudio.core.tables.options import WRITE_SUFFIXES, ReadOptions, WriteOptions
 from binstudio.core.tables.read import read_file
-from binstudio.core.tables.write import check_suffix, write_file
+from binstudio.core.tables.stream import transformed_parts
+from binstudio.core.tables.write import check_suffix, write_file, write_parts
 
 from .flags import FILE, check_targets, flags_for, overwrite_flag, settings_from
-from .terminal import notices_shown
+from .terminal import notices_shown, progress_shown
 
 _OUT = "out_"
 _source = click.argument("source", metavar="IN", type=FILE)
@@ -74,8 +75,9 @@ def apply_command(
         check_suffix(output)
         check_targets([output], [source, transform_file], overwrite)
         transform = load_transform(transform_file)
-        dataset = read_file(source, settings_from(ReadOptions, flags)).table
-        write_file(transform.apply(dataset), output, writing)
+        with progress_shown():
+            parts = transformed_parts(source, settings_from(ReadOptions, flags), transform.apply)
+            write_parts(parts, output, writing)
 
 
 @click.command("report")

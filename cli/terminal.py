@@ -1,12 +1,14 @@
 """Plain messages on stderr."""
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
 
 from binstudio.core.notices import collect_notices
+from binstudio.core.progress import watched_by
 
 # Names come from files, and a terminal would obey control codes and direction marks in them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -23,3 +25,12 @@ def notices_shown() -> Iterator[None]:
         yield
     for message in dict.fromkeys(notice.message for notice in notices):
         say(f"Notice: {message}")
+
+
+@contextmanager
+def progress_shown() -> Iterator[None]:
+    """A bar on a terminal, and nothing in a log or a pipe."""
+    with click.progressbar(length=100, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        with watched_by(lambda share: bar.update(max(0, int(100 * (share or 0)) - bar.pos))):
+            yield
+        bar.update(100 - bar.pos)

@@ -1,10 +1,12 @@
 """Working through a long array in cache-sized pieces, on a few threads."""
 
 import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 CHUNK = 1 << 16
@@ -27,3 +29,15 @@ def map_chunks(work: Callable[[slice], T], length: int) -> list[T]:
     with ThreadPoolExecutor(threads - 1) as pool:
         others = pool.map(run, range(share, len(pieces), share))
         return run(0) + [result for results in others for result in results]
+
+
+def map_ahead(work: Callable[[S], T], items: Iterable[S]) -> Iterator[T]:
+    """`map`, on threads, holding only a few items at a time."""
+    with ThreadPoolExecutor(_THREADS) as pool:
+        pending: deque[Future[T]] = deque()
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > _THREADS:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

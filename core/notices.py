@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from .errors import Remedy
+from .words import counted
 
 
 class Notice(UserWarning):
@@ -18,6 +19,7 @@ class Notice(UserWarning):
         self.message = message
         self.field = field
         self.remedy = remedy
+        self.tally = 0, "", "", ""
 
 
 _collected: ContextVar[list[Notice] | None] = ContextVar("notices", default=None)
@@ -30,6 +32,18 @@ def notify(message: str, field: str | None = None, remedy: Remedy | None = None)
         warnings.warn(notice, stacklevel=2)
     else:
         collected.append(notice)
+
+
+def notify_count(count: int, noun: str, before: str = "", after: str = "") -> None:
+    """A notice about so many things. Those from the parts of one long job add up to one."""
+    collected = _collected.get() or []
+    for place, earlier in enumerate(collected):
+        if earlier.tally[1:] == (noun, before, after):
+            count += collected.pop(place).tally[0]
+            break
+    notify(f"{before}{counted(count, noun)}{after}")
+    if kept := _collected.get():
+        kept[-1].tally = count, noun, before, after
 
 
 @contextmanager

@@ -35,3 +35,11 @@ def tracked(items: Sequence[T]) -> Iterator[T]:
     for done, item in enumerate(items):
         checkpoint(done / len(items))
         yield item
+
+
+@contextmanager
+def reporting_as(start: float, stop: float) -> Iterator[None]:
+    """The work inside counts as this stretch of the whole."""
+    outer = _watcher.get() or (lambda share: None)
+    with watched_by(lambda share: outer(None if share is None else start + share * (stop - start))):
+        yield

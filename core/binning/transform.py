@@ -12,11 +12,11 @@ import pandas as pd
 from .. import limits
 from ..columns import OutputMode, with_columns
 from ..decimals import Number, written
-from ..notices import notify
+from ..notices import notify_count
 from ..number_column import Array, NumberColumn, find_numbers, is_sparse, number_column
 from ..progress import tracked
 from ..transform import SavedTransform, require, require_names
-from ..words import counted, listed, quoted
+from ..words import listed, quoted
 from .assign import BLANK, assign
 from .cuts import Closed
 from .labels import extra_labels, range_labels
@@ -97,10 +97,8 @@ class BinningTransform(SavedTransform, frozen=True, kw_only=True, tag="bins"):
         )
         if bins.fitted_range and (outside := assigned.outside * times):
             low, high = map(written, bins.fitted_range)
-            notify(
-                f"{counted(outside, 'value')} of {quoted(bins.name)} lay outside the fitted range, "
-                f"{low} to {high}. The end bins are open-ended, so each still has a bin."
-            )
+            after = f" of {quoted(bins.name)} lay outside the fitted range, {low} to {high}."
+            notify_count(outside, "value", after=f"{after} The end bins are open-ended.")
         return assigned.codes
 
     def labels(self, bins: ColumnBins, ascending: Callable[[], Array] | None = None) -> list[str]:

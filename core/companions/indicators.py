@@ -18,13 +18,13 @@ from ..columns import (
 )
 from ..decimals import Number, widened, written
 from ..errors import Code, StudioError
-from ..notices import notify
+from ..notices import notify_count
 from ..number_column import Array, column_type
 from ..parameters import About, Kind, Settings
 from ..progress import tracked
 from ..selection import Selection, read_selection, select
 from ..transform import SavedTransform, require, require_names
-from ..words import counted, folded, listed, quoted
+from ..words import folded, listed, quoted
 
 MOST_CATEGORIES = 2_000
 
@@ -127,10 +127,11 @@ def _codes(categories: Categories, column: pd.Series) -> Array:
     loose = {folded(text): code for text, code in reversed(exact.items())}
     known = [exact.get(text, loose.get(folded(text), -1)) for text in seen]
     if unseen := [place for place, code in enumerate(known) if code < 0 and seen[place].strip()]:
-        rows = counted(int(np.isin(codes, unseen).sum()), "row")
-        notify(
-            f"{quoted(categories.name)} has categories that were not seen in fitting, in {rows}: "
-            f"{listed((seen[place] for place in unseen), most=5)}. They give all 0s."
+        notify_count(
+            int(np.isin(codes, unseen).sum()),
+            "row",
+            f"{quoted(categories.name)} has categories that were not seen in fitting, in ",
+            f": {listed(sorted(seen[place] for place in unseen), most=5)}. They give all 0s.",
         )
     return np.asarray(np.array([*known, -1], np.int16)[codes])
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import Flag, auto
 from functools import cache
+from typing import Any
 
 import polars as pl
 
@@ -53,7 +54,7 @@ def _spelling(mark: str, group: str) -> str:
 
 
 SPELLINGS = {".": _spelling(r"\.", ","), ",": _spelling(",", r"\.")}
-_PLAIN_COMMA = "^-?[0-9]+(?:,[0-9]+)?$"
+_PLAIN_COMMA = "^-?[0-9]{1,15},[0-9]+$"
 _TWO_WAYS = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 _GLANCE = 30
 
@@ -72,15 +73,26 @@ class Seen(Flag):
     NOT_WHOLE = auto()
     DRESSED = auto()
     LOST_IN_A_FLOAT = auto()
+    FILLED = auto()
+    ONLY_DATES = auto()
+    ONLY_SWITCHES = auto()
+    UNMARKED = auto()
+    """A number with no mark at all, such as 980."""
+    ENDS_IN_ZERO = auto()
+    """A number such as 1.250."""
 
 
 @dataclass(frozen=True)
 class Survey:
     seen: Seen = Seen(0)  # noqa: RUF009
     units: frozenset[str] = frozenset()
+    example: str = ""
+    """A cell that could be read two ways."""
 
     def __or__(self, other: "Survey") -> "Survey":
-        return Survey(self.seen | other.seen, self.units | other.units)
+        return Survey(
+            self.seen | other.seen, self.units | other.units, self.example or other.example
+        )
 
     @property
     def mark(self) -> DecimalMark | None:
@@ -108,10 +120,16 @@ class Survey:
         return None
 
 
+_A_NUMBER = Seen.NUMBER | Seen.FILLED
+TEXT = Survey(Seen.WORD | Seen.FILLED)
+
+
 def is_number(cell: str) -> bool:
     cell = cell.strip()
-    if re.fullmatch(r"-?[0-9]+\.?[0-9]*", cell):
+    if re.fullmatch(r"-?[0-9]+[.,]?[0-9]*", cell):
         return True
+    if not re.search("(?i)[0-9∞-]|inf", cell):
+        return False  # Most words end here, which spares compiling the long patterns.
     return len(cell) < 400 and any(_compiled(mark).match(cell) for mark in SPELLINGS)
 
 
@@ -137,24 +155,23 @@ def survey(cells: pl.Series, thorough: bool = False) -> tuple[Survey, pl.Series 
     """
     glance = [cell for cell in cells.head(_GLANCE).to_list() if cell]
     if not thorough and any(map(is_word, glance)):
-        return Survey(Seen.WORD), None
-    seen = Seen.BLANK if cells.null_count() else Seen(0)
+        return TEXT, None
     numbers = None if "." in "".join(glance) else cells.cast(pl.Int64, strict=False)
     if numbers is not None and numbers.null_count() == cells.null_count():
+        seen = Seen.BLANK if cells.has_nulls() else Seen(0)
         if numbers.null_count() < len(numbers):
-            seen |= Seen.NUMBER | _any(cells, _CODE, Seen.CODE)
-            if max(-numbers.min(), numbers.max()) > 2**53:  # type: ignore[operator, type-var]
+            seen |= _A_NUMBER | Seen.UNMARKED | _codes(cells)
+            if not _fit_floats(numbers):
                 seen |= _long_wholes(cells)
         return Survey(seen), numbers
     numbers = cells.cast(pl.Float64, strict=False)
-    is_plain = numbers.abs() < 2**53
-    all_plain = is_plain.sum() == len(cells) - cells.null_count()
-    plain = cells if all_plain else cells.filter(is_plain)
-    if plain.null_count() < len(plain):
-        seen |= Seen.NUMBER | _any(plain, _CODE, Seen.CODE) | _plain_marks(plain, ".")
-    if all_plain:
-        return Survey(seen), numbers
-    return Survey(seen) | _survey_spelt(cells.filter(~is_plain.fill_null(False))), None
+    found = Survey(Seen.BLANK if cells.has_nulls() else Seen(0))
+    if numbers.null_count() == cells.null_count() and _fit_floats(numbers):
+        return found | _survey_plain(cells, "."), numbers
+    is_plain = (numbers.abs() < 2**53).fill_null(False)
+    return found | _survey_plain(cells.filter(is_plain), ".") | _survey_spelt(
+        cells.filter(~is_plain)
+    ), None
 
 
 def to_numbers(cells: pl.Series, mark: DecimalMark, whole: bool) -> pl.Series:
@@ -163,8 +180,9 @@ def to_numbers(cells: pl.Series, mark: DecimalMark, whole: bool) -> pl.Series:
     if mark == ".":
         numbers = cells.cast(dtype, strict=False)
     else:
-        # A point may be a thousands mark here, so cells that have one take the careful way.
-        numbers = cells.str.replace_many([".", ","], ["x", "."]).cast(dtype, strict=False)
+        # A point may be a thousands mark here, so it is spoilt: its cell takes the careful way.
+        plain = cells.str.replace(".", "x", literal=True).str.replace(",", ".", literal=True)
+        numbers = plain.cast(dtype, strict=False)
     places = (numbers.is_null() & cells.is_not_null()).arg_true()
     if len(places):
         spelt = cells.gather(places).str.strip_chars()
@@ -184,29 +202,43 @@ def _any(cells: pl.Series, pattern: str, flag: Seen) -> Seen:
     return flag if cells.str.contains(pattern).any() else Seen(0)
 
 
-def _plain_marks(cells: pl.Series, mark: DecimalMark) -> Seen:
+def _fit_floats(numbers: pl.Series) -> bool:
+    """False for NaN and infinity too, and where a float might not hold every digit."""
+    ends: Any = numbers.nan_min(), numbers.nan_max()
+    return all(abs(end or 0) < 2**53 for end in ends)
+
+
+def _codes(cells: pl.Series) -> Seen:
+    # Only cells that start with a sign or a zero sort before "1", and sorting is the quicker test.
+    return _any(cells.filter(cells < "1"), _CODE, Seen.CODE)
+
+
+def _survey_plain(cells: pl.Series, mark: DecimalMark) -> Survey:
     """For cells with no dress and no thousands marks but, perhaps, this one."""
-    has, fits = (
-        (Seen.POINT, Seen.ONLY_POINT_FITS) if mark == "." else (Seen.COMMA, Seen.ONLY_COMMA_FITS)
-    )
+    if cells.null_count() == len(cells):
+        return Survey()
+    has = Seen.POINT if mark == "." else Seen.COMMA
+    fits = Seen.ONLY_POINT_FITS if mark == "." else Seen.ONLY_COMMA_FITS
+    seen = _A_NUMBER | _codes(cells)
     glance = [cell for cell in cells.head(_GLANCE).to_list() if cell and mark in cell]
     if any(not re.match(_TWO_WAYS, cell) for cell in glance):
-        return has | fits
-    seen = _any(cells, "[eE]", Seen.NOT_WHOLE)
-    marked = cells.filter(cells.str.contains(mark, literal=True))
-    if len(marked):
-        seen |= has if marked.str.contains(_TWO_WAYS).all() else has | fits
-    return seen
+        return Survey(seen | has | fits)
+    is_marked = cells.str.contains(mark, literal=True)
+    seen |= _any(cells, "[eE]", Seen.NOT_WHOLE) | (Seen(0) if is_marked.all() else Seen.UNMARKED)
+    if (marked := cells.filter(is_marked)).is_empty():
+        return Survey(seen)
+    seen |= has if marked.str.contains(_TWO_WAYS).all() else has | fits
+    return Survey(seen | _any(marked, "0$", Seen.ENDS_IN_ZERO), example=marked[0])
 
 
 def _survey_spelt(cells: pl.Series) -> Survey:
     cells = cells.drop_nulls()
-    seen = Seen(0)
-    has_comma = cells.str.contains(_PLAIN_COMMA) & (cells.str.len_bytes() < 16)
-    if has_comma.any():
-        plain, cells = cells.filter(has_comma), cells.filter(~has_comma)
-        seen |= Seen.NUMBER | _any(plain, _CODE, Seen.CODE) | _plain_marks(plain, ",")
-    cells = cells.str.strip_chars()
+    has_comma = cells.str.contains(_PLAIN_COMMA)
+    with_commas = _survey_plain(cells.filter(has_comma), ",")
+    if has_comma.all():
+        return with_commas
+    cells = cells.filter(~has_comma).str.strip_chars()
+    seen = _any(cells, ".", Seen.FILLED)
     point, comma = (cells.str.contains(SPELLINGS[mark]) for mark in (".", ","))
     others = blanks(cells.filter(~(point | comma)))
     for flag, found in (
@@ -218,13 +250,15 @@ def _survey_spelt(cells: pl.Series) -> Survey:
         seen |= flag if found.any() else Seen(0)
     cells = cells.filter(point | comma)
     if cells.is_empty():
-        return Survey(seen)
-    seen |= Seen.NUMBER | _any(cells, _CODE, Seen.CODE) | _long_wholes(cells)
+        return with_commas | Survey(seen)
+    seen |= Seen.NUMBER | _codes(cells) | _long_wholes(cells)
     seen |= _any(cells, r"[0-9]\.|\.[0-9]", Seen.POINT) | _any(cells, ",", Seen.COMMA)
     seen |= _any(cells, f"%|[0-9.,][eE][-+0-9]|{_INFINITY}", Seen.NOT_WHOLE)
     seen |= _any(cells, rf"{_UNIT}|[(−]|-$|[0-9]{_SPACER}[0-9]|[.,].*[.,]", Seen.DRESSED)
     seen |= _any(cells, "[eE][-+]?(?:3[3-9][0-9]|[4-9][0-9]{2}|[1-9][0-9]{3,})$", Seen.CODE)
-    return Survey(seen, frozenset(cells.str.extract(_UNIT, 0).drop_nulls().unique()))
+    units = frozenset(cells.str.extract(_UNIT, 0).drop_nulls().unique())
+    marked = cells.filter(cells.str.contains("[0-9][.,][0-9]"))
+    return with_commas | Survey(seen, units, marked[0] if len(marked) else "")
 
 
 def _long_wholes(cells: pl.Series) -> Seen:

@@ -3,20 +3,26 @@
 import codecs
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, BinaryIO
 
 import pandas as pd
 import polars as pl
 
+from ..chunks import map_ahead
+from ..columns import column_names
 from ..notices import notify
-from ..progress import tracked
+from ..progress import checkpoint
 from ..words import counted
 from .formula_guard import guarded
 from .options import SEPARATORS, WriteOptions
 from .plain_columns import plain_frame
 
-_CELLS_AT_ONCE = 2_000_000
+MAY_HAVE_ACCENTS = "may_have_accents"
+"""In the attrs of a first part: False if the rows still to come are known to be plain ASCII."""
+
+_CELLS_AT_ONCE, _LEAST_ROWS = 600_000, 2_000
 
 
 def write_csv(
@@ -24,32 +30,39 @@ def write_csv(
     file: BinaryIO,
     options: WriteOptions,
     tabs: bool,
-    whole: bool,
     header: bool = True,
 ) -> None:
-    """`parts` are consecutive rows of one table; `whole` says that there is only the one."""
-    guards = 0
-    for number, part in enumerate(parts):
-        names, frame = plain_frame(part)
-        style = _style(part, options, tabs)
-        headings = pl.Series(names, dtype=pl.String)
-        texts = [column for column in frame if column.dtype == pl.String]
-        if options.guard_formulas:
-            (headings, in_header), *results = map(guarded, [headings, *texts])
-            frame = frame.with_columns(column for column, _ in results)
-            guards += sum(count for _, count in results) + (0 if number else in_header)
-        if header and not number:
-            # Without this mark Excel misreads accents. Plain files go without, for other programs.
-            if not whole or any(c.str.contains(r"[^\x00-\x7f]").any() for c in [headings, *texts]):
-                file.write(codecs.BOM_UTF8)
-            file.write((style["separator"].join(map(_header_cell, headings)) + "\n").encode())
-        _write_rows(_with_blank_rows_quoted(frame, style), file, style)
+    """`parts` are consecutive rows of one table."""
+    parts = iter(parts)
+    first, second = next(parts), next(parts, None)
+    is_whole, style = second is None, _style(first, options, tabs)
+    frame, names = plain_frame(first, is_whole), pl.Series(column_names(first), dtype=pl.String)
+    names, guards = guarded(names) if options.guard_formulas and header else (names, 0)
+    if header:
+        # Without this mark Excel misreads accents. Plain files go without, for other programs.
+        texts = [names, *(column for column in frame if column.dtype == pl.String)]
+        unknown = not is_whole and first.attrs.get(MAY_HAVE_ACCENTS, True)
+        if unknown or any(column.str.contains(r"[^\x00-\x7f]").any() for column in texts):
+            file.write(codecs.BOM_UTF8)
+        file.write((style["separator"].join(map(_header_cell, names)) + "\n").encode())
+    later = () if second is None else (plain_frame(p, False) for p in chain([second], parts))
+    slices = (each for whole in chain([frame], later) for each in _slices(whole, is_whole))
+    for content, count in map_ahead(lambda rows: _render(rows, style, options), slices):
+        file.write(content)
+        guards += count
     if guards:
         notify(
             f"{counted(guards, 'text cell')} that a spreadsheet would run as a formula got a "
             "leading apostrophe.",
             "guard_formulas",
         )
+
+
+def _slices(frame: pl.DataFrame, tells_progress: bool) -> Iterator[pl.DataFrame]:
+    step = max(_LEAST_ROWS, _CELLS_AT_ONCE // frame.width)
+    for start in range(0, frame.height, step):
+        checkpoint(start / frame.height if tells_progress else None)
+        yield frame.slice(start, step)
 
 
 def _style(dataset: pd.DataFrame, options: WriteOptions, tabs: bool) -> dict[str, Any]:
@@ -72,34 +85,32 @@ def _header_cell(name: str) -> str:
     return '"' + name.replace('"', '""') + '"' if re.search(r'[,;|\t"\r\n]|^$', name) else name
 
 
-def _with_blank_rows_quoted(frame: pl.DataFrame, style: dict[str, Any]) -> pl.DataFrame:
+def _render(rows: pl.DataFrame, style: dict[str, Any], options: WriteOptions) -> tuple[bytes, int]:
+    """The rows' bytes, and how many cells were guarded."""
+    texts = [column for column in rows if column.dtype == pl.String]
+    results = list(map(guarded, texts)) if options.guard_formulas else []
+    rows = _with_blank_rows_quoted(
+        rows.with_columns(each for each, count in results if count), style
+    )
+    # With no real separator in sight, one inside the text would be taken for it.
+    if rows.width == 1 and texts and texts[0].str.contains(r"[,;|\t ]").any():
+        style = style | {"quote_style": "non_numeric"}
+    content = io.BytesIO()
+    rows.write_csv(content, **style)
+    return content.getvalue(), sum(count for _, count in results)
+
+
+def _with_blank_rows_quoted(rows: pl.DataFrame, style: dict[str, Any]) -> pl.DataFrame:
     """An empty line is skipped in reading; one that starts with "" is kept as a row."""
-    if any(column.dtype != pl.String and not column.has_nulls() for column in frame):
-        return frame
-    blank_cells = [
-        column.str.contains(r"^\s*$").fill_null(True)
-        if column.dtype == pl.String
-        else column.is_null()
-        for column in frame
-    ]
-    blank = pl.DataFrame(blank_cells).select(pl.all_horizontal(pl.all())).to_series()
+    if any(column.dtype != pl.String and not column.has_nulls() for column in rows):
+        return rows
+    spaces = pl.col(pl.String).str.contains(r"^\s*$").fill_null(True)
+    blank = rows.select(pl.all_horizontal(spaces, pl.exclude(pl.String).is_null())).to_series()
     if not blank.any():
-        return frame
-    first = frame.to_series()
+        return rows
+    first = rows.to_series()
     if first.dtype != pl.String:
         bare: dict[str, Any] = style | {"separator": "\t", "quote_style": "never"}
         lines = first.to_frame().write_csv(None, **bare)
         first = pl.Series(first.name, lines.split("\n")[:-1]).set(first.is_null(), None)
-    return frame.with_columns(first.set(blank, ""))
-
-
-def _write_rows(frame: pl.DataFrame, file: BinaryIO, style: dict[str, Any]) -> None:
-    if frame.width == 1 and frame.to_series().dtype == pl.String:
-        # With no real separator in sight, one inside the text would be taken for it.
-        risky = frame.to_series().str.contains(r"[,;|\t ]").any()
-        style = style | {"quote_style": "non_numeric" if risky else "necessary"}
-    step = max(1, _CELLS_AT_ONCE // frame.width)
-    for start in tracked(range(0, frame.height, step)):
-        block = io.BytesIO()
-        frame.slice(start, step).write_csv(block, **style)
-        file.write(block.getbuffer())
+    return rows.with_columns(first.set(blank, ""))

@@ -9,8 +9,11 @@ from pandas.api import types
 from ..words import counted, joined, quoted
 from .cell_numbers import BLANK_SPELLINGS, Seen, blanks, is_number, survey, words
 
+ROWS_BEFORE = "rows_before"
+"""In the attrs of a part of a long file: how many rows come before it."""
+
 _CELLS_NAMED = 3
-_CELLS_GLANCED_AT = 60
+_ROWS_GLANCED_AT, _CELLS_GLANCED_AT = 20_000, 60
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,8 @@ def diagnose(column: pd.Series) -> Diagnosis:
     cells = _cells(column)
     rows = words(cells).arg_true()
     if len(rows):
-        named = joined([f"{quoted(cells[row])} in row {row + 1:,}" for row in rows[:_CELLS_NAMED]])
+        first = 1 + column.attrs.get(ROWS_BEFORE, 0)
+        named = joined([f"{quoted(cells[r])} in row {first + r:,}" for r in rows[:_CELLS_NAMED]])
         if not mostly_numbers(column):
             return Diagnosis(f"holds text, such as {named}.")
         start = ", starting with" if len(rows) > _CELLS_NAMED else ":"
@@ -35,14 +39,13 @@ def diagnose(column: pd.Series) -> Diagnosis:
     if obstacle := found.obstacle():
         return Diagnosis(f"{obstacle}.", curable=len(found.units) < 2)
     if found.mark is None and found.seen & (Seen.POINT | Seen.COMMA):
-        return Diagnosis(two_readings(cells))
+        return Diagnosis(two_readings(found.example))
     return Diagnosis(
         f"holds numbers stored as text, such as {quoted(cells.drop_nulls()[0])}.", True
     )
 
 
-def two_readings(cells: pl.Series) -> str:
-    example = cells.filter(cells.str.contains("[0-9][.,][0-9]"))[0]
+def two_readings(example: str) -> str:
     return (
         f"can be read two ways: in {quoted(example)} the mark may separate thousands or decimals. "
         "Set the Decimal mark where the file is read."
@@ -53,7 +56,7 @@ def mostly_numbers(column: pd.Series) -> bool:
     """Whether a text column looks meant to hold numbers, going by cells from all over it."""
     if not _is_text(column):
         return False
-    filled = column.dropna()
+    filled = column.iloc[:: len(column) // _ROWS_GLANCED_AT + 1].dropna()
     spread = filled.iloc[:: max(1, len(filled) // _CELLS_GLANCED_AT)].tolist()
     cells = [str(cell) for cell in spread if str(cell).strip().lower() not in BLANK_SPELLINGS]
     return bool(cells) and sum(map(is_number, cells)) * 2 >= len(cells)

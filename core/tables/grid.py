@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,6 @@ class Grid:
     """All as text. An empty cell is null; "" is one that was written as blank on purpose."""
     first_line: int = 1
     separator: str | None = None
-    encoding: str | None = None
     field_counts: NDArray[np.int32] | None = None
     """How many fields each row of a text file has."""
     stored: NDArray[np.int8] | None = None
@@ -32,6 +32,24 @@ class Grid:
     sheet: str | None = None
     literal: bool = False
     """A workbook exactly as we wrote it: every row counts, and text is text."""
+
+    is_first: bool = True
+    is_last: bool = True
+    """A long text file comes as several grids, one after another."""
+
+    @cached_property
+    def empty_rows(self) -> NDArray[np.bool_]:
+        empty = np.zeros(self.cells.height, bool)
+        suspects = None
+        for column in [] if self.literal else self.cells.iter_columns():
+            looked_at = column if suspects is None else column.gather(suspects)
+            found = looked_at.str.contains(r"^\s+$").fill_null(True).arg_true()
+            suspects = found if suspects is None else suspects.gather(found)
+            if suspects.is_empty():
+                break
+        if suspects is not None:
+            empty[suspects.to_numpy()] = True
+        return empty
 
     def line_of(self, row: int) -> int:
         if self.field_counts is None:

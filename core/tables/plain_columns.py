@@ -5,8 +5,6 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 
-from ..columns import column_names
-
 
 def arrow_column(column: pd.Series) -> pa.Array:
     if isinstance(column.dtype, pd.SparseDtype):
@@ -17,8 +15,9 @@ def arrow_column(column: pd.Series) -> pa.Array:
         return pa.array(column.astype("str"), from_pandas=True)
 
 
-def plain_column(column: pd.Series) -> pl.Series:
-    """Numbers, text, true and false, or dates."""
+def plain_column(column: pd.Series, is_whole: bool = True) -> pl.Series:
+    """Numbers, text, true and false, or dates. Only a whole column can show that its times are all
+    midnight."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         places = pl.Series(column.cat.codes.to_numpy())
         categories = plain_column(pd.Series(column.cat.categories)).extend_constant(None, 1)
@@ -30,15 +29,15 @@ def plain_column(column: pd.Series) -> pl.Series:
     if not any(is_plain(array.type) for is_plain in _PLAIN) or getattr(array.type, "tz", None):
         array = pa.array(column.astype("str"), from_pandas=True)
     values = pl.Series(array)
-    if values.dtype == pl.Datetime and (values.dt.truncate("1d") == values).all():
+    if is_whole and values.dtype == pl.Datetime and (values.dt.truncate("1d") == values).all():
         return values.cast(pl.Date)
     return values.cast(pl.String) if values.dtype == pl.Null else values
 
 
-def plain_frame(dataset: pd.DataFrame) -> tuple[list[str], pl.DataFrame]:
-    """The names apart from the columns, for names may repeat."""
-    columns = {str(place): plain_column(c) for place, (_, c) in enumerate(dataset.items())}
-    return column_names(dataset), pl.DataFrame(columns)
+def plain_frame(dataset: pd.DataFrame, is_whole: bool = True) -> pl.DataFrame:
+    """Its columns are named by their places, for the real names may repeat."""
+    columns = (plain_column(column, is_whole) for _, column in dataset.items())
+    return pl.DataFrame({str(place): column for place, column in enumerate(columns)})
 
 
 _PLAIN = (

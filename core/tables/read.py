@@ -1,43 +1,31 @@
 """The one reader behind the window, the command and Python."""
 
-import gzip
-import io
 import zipfile
 import zlib
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 from python_calamine import CalamineError
 
-from .. import limits
 from ..errors import Code, StudioError
-from ..files import AnyPath, reading
-from ..progress import checkpoint
+from ..files import AnyPath
 from ..words import quoted
-from .column_types import RawColumn, plan_columns, resolve_wishes
-from .delimited import decode, text_grid
+from .delimited import Dialect
 from .grid import Grid
-from .layout import Layout, find_layout
-from .options import ReadOptions, TextOptions
-from .typed_files import read_arff, read_parquet
+from .grid_table import Grids, GridTable
+from .options import DecimalMark, ReadOptions, TextOptions
+from .text_blocks import file_chunks, find_encoding, in_utf8, row_blocks
+from .typed_files import read_arff, read_parquet, retyped
 from .workbook import workbook_grid
 
-_DAMAGE = (
-    CalamineError,
-    pa.ArrowException,
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    ValueError,
-    OSError,
-)
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ROWS_WORTH_THREADS = 50_000
+_DAMAGE = (CalamineError, pa.ArrowException, zipfile.BadZipFile, zlib.error, EOFError, ValueError)
+_FORMATS = {b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
 
 
 @dataclass(frozen=True)
@@ -58,100 +46,83 @@ def read_table(path: AnyPath, **options: Any) -> pd.DataFrame:
 
 
 def read_file(path: AnyPath, options: ReadOptions) -> Reading:
-    name = Path(path).name
-    with reading(path) as file:
-        content = file.read()
+    kind = format_of(path)
+    with naming_faults(path):
+        if kind == "parquet":
+            return Reading(retyped(read_parquet(path), options))
+        if kind == "workbook":
+            grid = workbook_grid(b"".join(file_chunks(path)), options.sheet)
+            return _whole(GridTable(lambda: iter([lambda: grid]), options), path)
+        encoding = options.encoding or find_encoding(file_chunks(path))
+        if kind == "arff":
+            text = b"".join(in_utf8(file_chunks(path), encoding)).decode("utf-8-sig")
+            return Reading(retyped(read_arff(text), options), {"encoding": encoding})
+        return _whole(text_table(path, options, encoding), path, encoding=encoding)
+
+
+def read_text(text: str, options: TextOptions) -> Reading:
+    return _whole(GridTable(_text_grids(lambda: [text.encode()], options, False), options), "")
+
+
+def format_of(path: AnyPath) -> str:
+    """The first bytes decide, for reporting systems give text files names like report.xls."""
+    with naming_faults(path), closing(file_chunks(path)) as chunks:  # type: ignore[type-var]
+        start = next(chunks, b"")[:5]
+    if start[:4] == b"PAR1" and not start[4:].isalnum() and start[4:] not in b",;\t|_\r\n":
+        return "parquet"
+    return _FORMATS.get(start[:4]) or ("arff" if _suffix(path) == ".arff" else "text")
+
+
+def text_table(path: AnyPath, options: TextOptions, encoding: str, keep: bool = True) -> GridTable:
+    spaces_possible = _suffix(path) not in (".csv", ".tsv")
+    grids = _text_grids(lambda: in_utf8(file_chunks(path, 0.9), encoding), options, spaces_possible)
+    return GridTable(grids, options, keep)
+
+
+def habits(source: GridTable, mark: DecimalMark, path: AnyPath) -> dict[Any, Any]:
+    """For a table's attrs: how a CSV written from it should look."""
+    if source.separator is None:
+        return {}
+    # Excel expects tabs in a .txt, but not in a .csv.
+    keeps_separator = source.separator != "\t" or _suffix(path) == ".csv"
+    return {"separator": source.separator if keeps_separator else None, "decimal": mark}
+
+
+@contextmanager
+def naming_faults(path: AnyPath) -> Iterator[None]:
+    name = quoted(Path(path).name)
     try:
-        return _read_content(content, name.lower(), options)
+        yield
     except StudioError as error:
-        raise StudioError(error.code, f"{quoted(name)}: {error.message}", error.field) from None
-    except _DAMAGE as error:
-        message = f"{quoted(name)} is damaged, password-protected, too large, or not a table"
+        message = error.message if error.message.startswith(name) else f"{name}: {error.message}"
+        raise StudioError(error.code, message, error.field, error.remedy) from None
+    except (*_DAMAGE, OSError) as error:
+        message = f"{name} is damaged, password-protected, too large, or not a table"
         raise StudioError(Code.FAILED, f"{message} ({str(error)[:200]}).", "path") from error
 
 
-def read_text(text: str, options: TextOptions, spaces_possible: bool = False) -> Reading:
-    return _from_grid(text_grid(text, options, spaces_possible), options)
+def _text_grids(
+    chunks: Callable[[], Iterable[bytes]], options: TextOptions, spaces_possible: bool
+) -> Grids:
+    def grids() -> Iterator[Callable[[], Grid]]:
+        dialect = None
+        for block in row_blocks(chunks()):
+            dialect = dialect or Dialect.of(block, options, spaces_possible)
+            yield partial(dialect.grid, block)
+
+    return grids
 
 
-def _read_content(content: bytes, name: str, options: ReadOptions) -> Reading:
-    """The first bytes decide, for reporting systems give text files names like report.xls."""
-    if content.startswith(b"\x1f\x8b"):
-        content, name = _gunzip(content), name.removesuffix(".gz")
-    if content.startswith(_WORKBOOK_STARTS) or (
-        content and name.endswith((".xlsx", ".ods")) and b"\0" in content[:99]
-    ):
-        return _from_grid(workbook_grid(content, options.sheet), options)
-    if name.endswith(".parquet") or content[:4] == content[-4:] == b"PAR1":
-        return Reading(retyped(read_parquet(content), options))
-    text, encoding = decode(content, options.encoding)
-    checkpoint(0.2)
-    if name.endswith(".arff"):
-        return Reading(retyped(read_arff(text), options), {"encoding": encoding})
-    found = read_text(text, options, spaces_possible=not name.endswith((".csv", ".tsv")))
-    if found.table.attrs["separator"] == "\t" and not name.endswith(".csv"):
-        del found.table.attrs["separator"]  # Excel expects tabs in a .txt, but not in a .csv.
-    return replace(found, used=found.used | {"encoding": encoding})
+def _whole(source: GridTable, path: AnyPath, **used: Any) -> Reading:
+    plans, mark = source.plan()
+    if not plans:
+        raise StudioError(Code.EMPTY, "There is nothing in it.", "path")
+    table = source.whole(plans)
+    table.attrs = habits(source, mark, path)
+    used |= {"header_row": source.header.line if source.header.is_present else 0, "decimal": mark}
+    used |= {"sheet": source.sheet} if source.separator is None else {"separator": source.separator}
+    return Reading(table, used, source.sheets)
 
 
-def _gunzip(content: bytes) -> bytes:
-    allowance, unpacked = limits.unpacked_allowance(len(content)), io.BytesIO()
-    with gzip.open(io.BytesIO(content)) as file:
-        while block := file.read(1 << 24):
-            checkpoint()
-            limits.check(unpacked.tell() + len(block), allowance, "It unpacks to", "bytes")
-            unpacked.write(block)
-    return unpacked.getvalue()
-
-
-def _from_grid(grid: Grid, options: TextOptions) -> Reading:
-    checkpoint(0.5)
-    layout = find_layout(grid, options.header_row)
-    columns = raw_columns(grid, layout, options)
-    checkpoint(0.8)
-    plans, mark = plan_columns(columns, grid, options.decimal)
-    is_text = grid.separator is not None
-    arrays = {c.name: c.convert(plan, is_text) for c, plan in zip(columns, plans, strict=True)}
-    table = pd.DataFrame(arrays, copy=False)
-    mark = mark or ("," if grid.separator == ";" else ".")
-    used = {
-        "header_row": 0 if layout.header is None else layout.header + grid.first_line,
-        "decimal": mark,
-    }
-    if is_text:
-        table.attrs = {"separator": grid.separator, "decimal": mark}
-    extra = {"separator": grid.separator} if is_text else {"sheet": grid.sheet}
-    return Reading(table, used | extra, grid.sheets)
-
-
-def raw_columns(grid: Grid, layout: Layout, options: TextOptions) -> list[RawColumn]:
-    body = grid.cells[layout.rows].get_columns()
-    wishes = resolve_wishes(list(layout.names.values()), options.column_types or {})
-    first = (
-        grid.cells.row(layout.header) if layout.header is not None else [c.first() for c in body]
-    )
-    # In a file written as "a, b, c", the space belongs to the separator.
-    spaced = grid.separator is not None and all(str(cell).startswith(" ") for cell in first[1:])
-
-    def raw_column(place: int, wish: Any) -> RawColumn:
-        cells = body[place]
-        if spaced and place and cells.str.starts_with(" ").all():
-            cells = cells.str.strip_chars_start(" ").str.replace('^"(.*)"$', "$1")
-        stored = None if grid.stored is None else grid.stored[layout.rows, place]
-        return RawColumn(layout.names[place], cells, stored, wish)
-
-    if grid.cells.height < _ROWS_WORTH_THREADS:
-        return list(map(raw_column, layout.names, wishes))
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        return list(pool.map(raw_column, layout.names, wishes))
-
-
-def retyped(table: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
-    """A typed file's table, with the column types that the user asked for."""
-    wishes = resolve_wishes(list(table.columns), options.column_types or {})
-    for name, wish in zip(list(table.columns), wishes, strict=True):
-        if wish == "text" or (wish and table[name].dtype.kind not in "iuf"):
-            column = RawColumn(name, pl.Series(table[name].astype("str")), None, wish)
-            (plan,), _ = plan_columns([column], Grid(pl.DataFrame()), options.decimal)
-            table[name] = column.convert(plan, from_text_file=False)
-    return table
+def _suffix(path: AnyPath) -> str:
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix

@@ -2,37 +2,49 @@
 
 import io
 import re
+from collections.abc import Iterator
 
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 
 from .. import limits
 from ..columns import free_names
+from ..files import AnyPath, reading
+from ..progress import checkpoint
+from .column_types import plan_columns, wishes_for
+from .diagnosis import ROWS_BEFORE
+from .options import TextOptions
+from .raw_column import RawColumn, to_pandas
+
+_CELLS_PER_PART = 2_000_000
 
 
-def read_parquet(content: bytes) -> pd.DataFrame:
+def read_parquet(path: AnyPath) -> pd.DataFrame:
     from pyarrow import parquet
 
-    file = parquet.ParquetFile(pa.BufferReader(content))
-    limits.check_table(file.metadata.num_rows, file.metadata.num_columns)
-    groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
-    unpacked = sum(group.total_byte_size for group in groups)
-    limits.check(unpacked, limits.UNPACKED_BYTES, "It unpacks to", "bytes")
-    return from_arrow(file.read())
+    with reading(path) as source:
+        file = parquet.ParquetFile(source)
+        limits.check_table(file.metadata.num_rows, file.metadata.num_columns)
+        groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
+        unpacked = sum(group.total_byte_size for group in groups)
+        limits.check(unpacked, limits.UNPACKED_BYTES, "It unpacks to", "bytes")
+        return _from_arrow(file.read())
 
 
-def from_arrow(table: pa.Table) -> pd.DataFrame:
-    """Whole numbers stay whole beside blanks, and pandas' own row numbers are left out."""
-    columns = {}
-    names = free_names(table.column_names, ())
-    for name, column in zip(names, table.columns, strict=True):
-        if re.fullmatch(r"__index_level_\d+__", name) and pa.types.is_integer(column.type):
-            continue
-        if column.null_count and (pa.types.is_integer(column.type) or column.type == pa.bool_()):
-            columns[name] = column.to_pandas(types_mapper=pd.ArrowDtype).convert_dtypes()
-        else:
-            columns[name] = column.to_pandas()
-    return pd.DataFrame(columns, copy=False)
+def parquet_parts(path: AnyPath) -> Iterator[pd.DataFrame]:
+    from pyarrow import parquet
+
+    with reading(path) as source:
+        file, done = parquet.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False), 0
+        for batch in file.iter_batches(max(1, _CELLS_PER_PART // file.metadata.num_columns)):
+            checkpoint(done / file.metadata.num_rows)
+            part = _from_arrow(pa.table(batch))
+            part.attrs[ROWS_BEFORE] = done
+            done += len(part)
+            yield part
+        if not done:
+            yield _from_arrow(file.schema_arrow.empty_table())
 
 
 def read_arff(text: str) -> pd.DataFrame:
@@ -49,3 +61,36 @@ def read_arff(text: str) -> pd.DataFrame:
     return table.astype(
         {name: kinds.get(str(kind), "str") for name, kind in document["attributes"]}
     )
+
+
+def retyped(table: pd.DataFrame, options: TextOptions) -> pd.DataFrame:
+    """The table with the column types that the user asked for."""
+    wishes = {name: wish for name, wish in wishes_for(list(table.columns), options).items() if wish}
+    columns = {
+        name: RawColumn(pl.Series(table[name].astype("str"), dtype=pl.String), wish, keep_text=True)
+        for name, wish in wishes.items()
+    }
+    plans, _ = plan_columns({name: each.survey for name, each in columns.items()}, options, ",")
+    for name, plan in plans.items():
+        if plan.kind == "text" or table[name].dtype.kind not in "iuf":
+            table[name] = to_pandas([columns[name].values(plan)], plan)
+    return table
+
+
+def _from_arrow(table: pa.Table) -> pd.DataFrame:
+    """Whole numbers stay whole beside blanks, and pandas' own row numbers are left out."""
+    columns = {}
+    for name, column in zip(free_names(table.column_names, ()), table.columns, strict=True):
+        if re.fullmatch(r"__index_level_\d+__", name) and pa.types.is_integer(column.type):
+            continue
+        if column.null_count and (pa.types.is_integer(column.type) or column.type == pa.bool_()):
+            columns[name] = column.to_pandas(types_mapper=pd.ArrowDtype).convert_dtypes()
+        elif (
+            pa.types.is_decimal(column.type)
+            or pa.types.is_nested(column.type)
+            or pa.types.is_date(column.type)
+        ):
+            columns[name] = column.to_pandas(types_mapper=pd.ArrowDtype)
+        else:
+            columns[name] = column.to_pandas()
+    return pd.DataFrame(columns, copy=False)

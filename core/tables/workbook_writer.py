@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 import pandas as pd
 import polars as pl
 
+from ..columns import column_names
 from ..errors import Code, StudioError
 from ..progress import checkpoint
 from ..words import quoted
@@ -36,7 +37,6 @@ def new_workbook(target: BinaryIO) -> Any:
 
 
 def write_workbook(dataset: pd.DataFrame, file: BinaryIO) -> None:
-    check_fits(*dataset.shape)
     packed = io.BytesIO()
     with new_workbook(packed) as book:
         write_sheet(book, "Data", dataset)
@@ -56,7 +56,7 @@ def check_fits(rows: int, columns: int) -> None:
 def write_sheet(
     book: Any, title: str, dataset: pd.DataFrame, formats: Mapping[str, str] | None = None
 ) -> None:
-    names, frame = plain_frame(dataset)
+    names, frame = column_names(dataset), plain_frame(dataset)
     sheet, bold = book.add_worksheet(title), book.add_format({"bold": True})
     sheet.freeze_panes(1, 0)
     writers = []

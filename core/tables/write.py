@@ -1,5 +1,7 @@
 """The one writer behind the window, the command and Python."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,7 +15,7 @@ from ..words import joined, quoted
 from .csv_writer import write_csv
 from .options import WRITE_SUFFIXES, WriteOptions
 from .plain_columns import arrow_column
-from .workbook_writer import write_workbook
+from .workbook_writer import check_fits, write_workbook
 
 
 def write_table(dataset: pd.DataFrame, path: AnyPath, **options: Any) -> None:
@@ -26,14 +28,19 @@ def write_table(dataset: pd.DataFrame, path: AnyPath, **options: Any) -> None:
 
 def write_file(dataset: pd.DataFrame, path: AnyPath, options: WriteOptions) -> None:
     check_dataset(dataset)
+    write_parts([dataset], path, options)
+
+
+def write_parts(parts: Iterable[pd.DataFrame], path: AnyPath, options: WriteOptions) -> None:
+    """Consecutive rows of one table. They are taken one at a time, except for a workbook."""
     suffix = check_suffix(path)
     with writing(path) as file:
         if suffix == ".xlsx":
-            write_workbook(dataset, file)
+            write_workbook(pd.concat(_while_they_fit(parts)), file)
         elif suffix == ".parquet":
-            _write_parquet(dataset, file)
+            _write_parquet(parts, file)
         else:
-            write_csv([dataset], file, options, tabs=suffix != ".csv", whole=True)
+            write_csv(parts, file, options, tabs=suffix != ".csv")
 
 
 def check_suffix(path: AnyPath, allowed: tuple[str, ...] = WRITE_SUFFIXES) -> str:
@@ -44,8 +51,20 @@ def check_suffix(path: AnyPath, allowed: tuple[str, ...] = WRITE_SUFFIXES) -> st
     return suffix
 
 
-def _write_parquet(dataset: pd.DataFrame, file: BinaryIO) -> None:
+def _while_they_fit(parts: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    rows = 0
+    for part in parts:
+        check_fits(rows := rows + len(part), part.shape[1])
+        yield part
+
+
+def _write_parquet(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
     from pyarrow import parquet
 
-    columns = [arrow_column(column) for _, column in dataset.items()]
-    parquet.write_table(pa.table(columns, names=column_names(dataset)), file)
+    tables = (
+        pa.table([arrow_column(c) for _, c in p.items()], names=column_names(p)) for p in parts
+    )
+    first = next(tables)
+    with parquet.ParquetWriter(file, first.schema) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table.cast(first.schema))

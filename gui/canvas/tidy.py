@@ -37,7 +37,8 @@ def tidy_positions(
                 pulls.append(xs.get(inp, xs[node_of(out)] + fan))
         return fmean(pulls) if pulls else 0
 
-    positions, y = {}, 0.0
+    positions: dict[StudioNode, tuple[float, float]] = {}
+    y = 0.0
     for _, row in sorted(rows.items()):
         wishes = {part: wished_x(part) for part in row}
         row.sort(key=wishes.__getitem__)

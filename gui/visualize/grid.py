@@ -73,5 +73,5 @@ class Grid(QTableView):
         options = WriteOptions(decimal="," if QLocale.system().decimalPoint() == "," else ".")
         file = io.BytesIO()
         with collect_notices():
-            write_csv([cells], file, options, tabs=True, whole=True, header=with_names)
+            write_csv([cells], file, options, tabs=True, header=with_names)
         QApplication.clipboard().setText(file.getvalue().decode("utf-8-sig"))

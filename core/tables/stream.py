@@ -1,0 +1,61 @@
+"""A file of any size as consecutive tables, in bounded memory, with the same types throughout."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from ..errors import Code, StudioError
+from ..files import AnyPath, stamp
+from ..notices import collect_notices
+from ..progress import reporting_as
+from .csv_writer import MAY_HAVE_ACCENTS
+from .options import ReadOptions
+from .read import format_of, habits, naming_faults, read_file, text_table
+from .text_blocks import file_chunks, find_encoding
+from .typed_files import parquet_parts
+
+# A smaller file is read whole, which saves going through it twice.
+STREAM_FROM_BYTES = 64_000_000
+
+
+def transformed_parts(
+    path: AnyPath, options: ReadOptions, change: Callable[[pd.DataFrame], pd.DataFrame]
+) -> Iterator[pd.DataFrame]:
+    change = reporting_as(0, 0)(change)  # Progress is how far the file has been read.
+    kind, before = format_of(path), stamp(path)
+    packing = 10 if kind == "parquet" or Path(path).suffix.lower() == ".gz" else 1
+    is_small = Path(path).stat().st_size * packing < STREAM_FROM_BYTES
+    # A Parquet column that is to change type is judged from all its rows at once.
+    if is_small or kind not in ("text", "parquet") or (kind == "parquet" and options.column_types):
+        yield change(read_file(path, options).table)
+        return
+    with naming_faults(path):
+        yield from (
+            map(change, parquet_parts(path))
+            if kind == "parquet"
+            else _text_parts(path, options, change)
+        )
+        if stamp(path) != before:
+            raise StudioError(Code.FAILED, "It changed while it was being read. Try again.")
+
+
+def _text_parts(
+    path: AnyPath, options: ReadOptions, change: Callable[[pd.DataFrame], pd.DataFrame]
+) -> Iterator[pd.DataFrame]:
+    encoding = options.encoding or find_encoding(file_chunks(path))
+    with reporting_as(0, 0.4):
+        source = text_table(path, options, encoding, keep=False)
+    plans, mark = source.plan()
+    # A stray word far down makes its column text from the top. This finds the cell to blame.
+    for part in source.in_parts(plans, only=source.parts_with_first_words()):
+        with collect_notices():
+            change(part)
+    parts = source.in_parts(plans)
+    while True:
+        with reporting_as(0.4, 1):
+            rows = next(parts, None)
+        if rows is None:
+            return
+        rows.attrs |= habits(source, mark, path) | {MAY_HAVE_ACCENTS: encoding != "ascii"}
+        yield change(rows)
