@@ -1,5 +1,14 @@
 """The `binstudio` command."""
 
-from .entry import main
+import gc
 
-__all__ = ["main"]
+
+def main(arguments: list[str] | None = None) -> None:
+    # Imports make many objects and no garbage. Not searching them saves a fifth of the start.
+    gc.disable()
+    try:
+        from .entry import run
+    finally:
+        gc.freeze()
+        gc.enable()
+    run(arguments)

@@ -35,7 +35,7 @@ def binstudio() -> None:
     """
 
 
-def main(arguments: list[str] | None = None) -> None:
+def run(arguments: list[str] | None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] == "--example" or "." in arguments[0]:
         arguments = ["open", *arguments]

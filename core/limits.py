@@ -3,6 +3,7 @@
 from .errors import Code, StudioError
 
 BINS = 100_000
+CLASSES = 10_000
 COLUMNS = 50_000
 CELLS = 2_000_000_000
 LINE_BYTES = 64_000_000

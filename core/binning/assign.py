@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..chunks import CHUNK, map_chunks
+from ..chunks import CHUNK, sum_chunks
 from ..decimals import Number
 from ..number_column import Array, NumberColumn
 from .cuts import Closed
+from .even_grid import EvenGrid
 from .thresholds import equals, thresholds
 
 BLANK = -1
@@ -59,7 +60,7 @@ def assign(
             return int(np.count_nonzero(is_outside(chunk) & (out >= 0) & (out < first_special)))
         return 0
 
-    return Assigned(codes, sum(map_chunks(work, len(values))))
+    return Assigned(codes, sum_chunks(work, len(values)))
 
 
 def code_type(bins: int) -> np.dtype[Any]:
@@ -82,30 +83,26 @@ def locator(limits: Array, dtype: np.dtype[Any], length: int) -> Callable[[Array
 
 
 def _by_grid(limits: Array, dtype: np.dtype[Any]) -> Callable[[Array, Array], None] | None:
-    """Look the answer up in an even grid, and search only in cells that hold a limit.
-
-    Rounding cannot mislead: values and limits get their cell by the same non-decreasing function.
-    """
+    """Look the answer up by cell, and compare only in the cells that hold a limit."""
     cells = min(_MOST_CELLS, max(1 << 14, _CELLS_PER_EDGE * len(limits)))
-    span = float(limits[-1]) - float(limits[0])
-    if not 1e-290 < span < np.inf:
+    if (grid := EvenGrid.over(float(limits[0]), float(limits[-1]), cells)) is None:
         return None
-    scale, origin = (cells - 4) / span, float(limits[0]) - 2 * span / cells
-
-    def cell_of(chunk: Array) -> Array:
-        with np.errstate(over="ignore", invalid="ignore"):
-            position = np.subtract(chunk, origin, dtype=np.float64)
-            position *= scale
-            return np.asarray(position.clip(0, cells, out=position).astype(np.intp))
-
-    held = cell_of(limits)
-    table = np.bincount(held, minlength=cells + 1).cumsum().astype(dtype)
-    table[held] = -1
+    held = np.bincount(grid.cell_of(limits), minlength=cells)
+    below = held.cumsum() - held
+    # Such a cell's entry is its first limit's place, complemented to set it apart.
+    table = np.where(held, ~below, below).astype(dtype)
+    is_crowded = np.zeros(len(limits), bool)
+    is_crowded[below[held > 1]] = True
+    any_crowded = is_crowded.any()
 
     def look_up(chunk: Array, out: Array) -> None:
-        table.take(cell_of(chunk), out=out, mode="clip")
+        table.take(grid.cell_of(chunk), out=out, mode="clip")
         unsure = np.flatnonzero(out < 0)
-        out[unsure] = limits.searchsorted(chunk[unsure])
+        values, places = chunk.take(unsure), ~out.take(unsure)
+        out[unsure] = places + (values > limits.take(places))
+        if any_crowded:
+            searched = unsure.compress(is_crowded.take(places))
+            out[searched] = limits.searchsorted(chunk.take(searched))
 
     return look_up
 

@@ -6,12 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from ..chunks import map_chunks
+from .. import limits
+from ..chunks import CHUNK, map_chunks, sum_chunks
 from ..decimals import Number, widened
 from ..number_column import Array, NumberColumn
+from ..words import quoted
 from .cuts import Closed, edge_between
+from .ranks import select_ranks
 from .target import Target
 from .thresholds import equals
+
+_CLASSES_PICKED_OUT = 8
 
 
 class Sample:
@@ -46,22 +51,15 @@ class Sample:
 
     def kept(self, per_row: Array) -> Array:
         """The entries of a whole-column array that belong to this sample's rows."""
-        kept = self._kept
-        if kept is None or not len(kept):
-            return per_row
-        return np.concatenate(map_chunks(lambda s: per_row[s].compress(kept[s]), len(kept)))
+        return per_row if self._kept is None else _compressed(per_row, self._kept)
 
     @cached_property
     def ascending(self) -> Array:
         return np.sort(self.values)
 
-    @cached_property
-    def order(self) -> Array:
-        return np.argsort(self.values)
-
     def in_order(self, per_row: Array) -> Array:
         """A whole-column array, lined up with `ascending`."""
-        return self.kept(per_row).take(self.order)
+        return self.kept(per_row).take(np.argsort(self.values))
 
     @cached_property
     def steps(self) -> Array:
@@ -70,13 +68,52 @@ class Sample:
         np.not_equal(self.ascending[1:], self.ascending[:-1], out=changes[1:-1])
         return np.flatnonzero(changes)
 
+    @cached_property
+    def distinct(self) -> int:
+        lower, upper = self.ascending[:-1], self.ascending[1:]
+        return int(sum_chunks(lambda s: np.count_nonzero(lower[s] != upper[s]), len(lower))) + 1
+
+    @cached_property
+    def by_class(self) -> list[Array]:
+        """The sorted values of each of the target's classes."""
+        assert self.target
+        codes, classes = self.kept(self.target.codes), len(self.target.classes)
+        limits.check(
+            classes,
+            limits.CLASSES,
+            f"The target {quoted(self.target.name)} has",
+            "classes",
+            "target",
+        )
+        if classes <= _CLASSES_PICKED_OUT:
+            groups = [_compressed(self.values, codes == code) for code in range(classes)]
+        else:
+            stops = np.bincount(codes, minlength=classes).cumsum()
+            groups = np.split(self.values[codes.argsort(kind="stable")], stops[:-1])
+        for group in groups:
+            group.sort()
+        return groups
+
+    def class_counts(self, ranks: Array) -> Array:
+        """For each rank where a new value starts, how many rows of each class lie below it."""
+        values = self.ascending.take(ranks - 1, mode="clip")
+        counts = np.array([group.searchsorted(values, "right") for group in self.by_class])
+        return np.asarray(counts.T * (ranks > 0)[:, None])
+
     def at_ranks(self, ranks: Array) -> Array:
-        return self.ascending[ranks]
+        selected = None if "ascending" in vars(self) else select_ranks(self.values, ranks)
+        return self.ascending[ranks] if selected is None else selected
+
+    def tie_starts(self, ranks: Array) -> Array:
+        values = self.ascending[ranks]
+        tied = np.flatnonzero(values == self.ascending[ranks - 1])
+        starts = ranks.copy()
+        starts[tied] = self.ascending.searchsorted(values[tied])
+        return starts
 
     def tie_spans(self, ranks: Array) -> tuple[Array, Array]:
         """Where the run of equal values around each rank starts and stops."""
-        values = self.ascending[ranks]
-        return self.ascending.searchsorted(values), self.ascending.searchsorted(values, "right")
+        return self.tie_starts(ranks), self.ascending.searchsorted(self.ascending[ranks], "right")
 
     def cuts_before(self, ranks: Sequence[int] | Array) -> list[Number]:
         """The midpoints between the values at these ranks and the values just below them."""
@@ -86,6 +123,21 @@ class Sample:
             edge_between(widened(low), widened(high), Fraction(1, 2), self.closed)
             for low, high in zip(lows, highs, strict=True)
         ]
+
+
+def _compressed(values: Array, wanted: Array) -> Array:
+    """`values[wanted]`, several times faster."""
+    ends = np.cumsum([0, *map_chunks(lambda s: np.count_nonzero(wanted[s]), len(values))])
+    result = np.empty(ends[-1], values.dtype)
+
+    def fill(piece: slice) -> None:
+        at = piece.start // CHUNK
+        values[piece].take(
+            np.flatnonzero(wanted[piece]), out=result[ends[at] : ends[at + 1]], mode="clip"
+        )
+
+    map_chunks(fill, len(values))
+    return result
 
 
 def _extremes(values: Array) -> Array:

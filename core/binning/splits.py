@@ -1,8 +1,4 @@
-"""Splitting a sample again and again where that best separates its target.
-
-Running totals are kept in whole numbers. Floats would round differently with the order of tied
-rows, and the bins must not depend on row order.
-"""
+"""Splitting a sample again and again where that best separates its target."""
 
 import heapq
 from collections.abc import Callable
@@ -29,8 +25,9 @@ class Splitter:
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
 
-    def gains(self, start: int, stop: int, sizes: Array) -> Array | None:
-        """The gain from putting each of `sizes` rows on the left. None if the rows are pure."""
+    def best(self, start: int, stop: int, first: int, last: int) -> tuple[float, int] | None:
+        """The greatest gain from cutting start..stop at a rank from first to last, both of them
+        places where the value changes, and that rank. None if the rows are all alike."""
         raise NotImplementedError
 
     def grow(
@@ -41,19 +38,19 @@ class Splitter:
         accept: Callable[[Split], bool] = lambda split: True,
     ) -> list[int]:
         """The ranks of the cuts, made best first."""
-        steps = self.sample.steps
         queue: list[Split] = []
         ranks: list[int] = []
 
         def consider(start: int, stop: int, depth: int) -> None:
             checkpoint()
-            first, last = steps.searchsorted([start + least_rows, stop - least_rows + 1])
-            if first >= last or depth == most_depth or len(ranks) + 1 >= most_bins:
+            if stop - start < 2 * least_rows or depth == most_depth or len(ranks) + 1 >= most_bins:
                 return
-            gains = self.gains(start, stop, steps[first:last] - start)
-            if gains is not None:
-                best = int(gains.argmax())
-                split = Split(-float(gains[best]), start, int(steps[first + best]), stop, depth)
+            starts, stops = self.sample.tie_spans(
+                np.array([start + least_rows - 1, stop - least_rows])
+            )
+            first, last = int(stops[0]), int(starts[1])
+            if first <= last and (found := self.best(start, stop, first, last)):
+                split = Split(-found[0], start, found[1], stop, depth)
                 if accept(split):
                     heapq.heappush(queue, split)
 
@@ -66,88 +63,29 @@ class Splitter:
         return ranks
 
 
-class ClassSplitter(Splitter):
-    """Gini and entropy are both sums of a function of each class's count. Moving one row across
-    the cut changes one term, so the work does not grow with the number of classes."""
-
-    def __init__(self, sample: Sample, term_by_count: Array) -> None:
-        super().__init__(sample)
-        assert sample.target
-        self._classes = sample.in_order(sample.target.codes)
-        self._terms = term_by_count
-        self._increments = np.diff(term_by_count)
-        by_class = np.argsort(self._classes, kind="stable")
-        self._keys = self._classes[by_class] * np.int64(sample.size) + by_class
-        self._class_keys = np.arange(len(sample.target.classes)) * sample.size
-        self._places = np.empty(sample.size, np.intp)
-        self._places[by_class] = np.arange(sample.size)
-
-    def counts(self, start: int, stop: int) -> Array:
-        return self._first_places(stop) - self._first_places(start)
-
-    def term_sums(self, start: int, stop: int, sizes: Array) -> tuple[Array, Array, int] | None:
-        """The summed terms left of each cut, right of it, and with no cut."""
-        counts = self.counts(start, stop)
-        if np.count_nonzero(counts) < 2:
-            return None
-        rows = slice(start, start + sizes[-1])
-        classes, last = self._classes[rows].astype(np.intp), sizes - 1
-        seen = self._places[rows] - self._first_places(start).take(classes)
-        to_come = (counts - 1).take(classes) - seen
-        whole = int(self._terms[counts].sum())
-        left = self._increments.take(seen).cumsum().take(last)
-        return left, whole - self._increments.take(to_come).cumsum().take(last), whole
-
-    def _first_places(self, rank: int) -> Array:
-        return np.asarray(self._keys.searchsorted(self._class_keys + rank))
-
-
-class GiniSplitter(ClassSplitter):
-    def __init__(self, sample: Sample) -> None:
-        super().__init__(sample, np.arange(sample.size + 1) ** 2)
-
-    def gains(self, start: int, stop: int, sizes: Array) -> Array | None:
-        if (sums := self.term_sums(start, stop, sizes)) is None:
-            return None
-        left, right, whole = sums
-        return np.asarray(left / sizes + right / (stop - start - sizes) - whole / (stop - start))
-
-
-class EntropySplitter(ClassSplitter):
-    """Gains are in bits, summed over the rows."""
-
-    def __init__(self, sample: Sample) -> None:
-        counts = np.arange(sample.size + 1.0)
-        terms = counts * np.log2(counts.clip(1))
-        self._scale = 2.0 ** (60 - int(terms[-1]).bit_length())
-        super().__init__(sample, (terms * self._scale).astype(np.int64))
-
-    def gains(self, start: int, stop: int, sizes: Array) -> Array | None:
-        if (sums := self.term_sums(start, stop, sizes)) is None:
-            return None
-        left, right, whole = sums
-        left += right + (self._terms[stop - start] - whole)
-        left -= self._terms.take(sizes) + self._terms.take(stop - start - sizes)
-        return np.asarray(left / self._scale)
-
-
 class SquaredErrorSplitter(Splitter):
+    """Its running totals are whole numbers. Floats would round differently with the order of
+    tied rows, and the bins must not depend on row order."""
+
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
         assert sample.target and sample.target.numbers is not None
         halves = sample.in_order(sample.target.numbers) / 2
         halves -= halves.min()
-        unit = 2.0 ** (62 - sample.size.bit_length())
-        self._amounts = (halves / (halves.max() or 1) * unit).round().astype(np.int64)
+        halves /= halves.max() or 1
+        halves *= 2.0 ** (62 - sample.size.bit_length())
+        self._amounts = halves.round(out=halves).astype(np.int64)
         self._totals = np.concatenate([[0], self._amounts.cumsum()])
 
-    def gains(self, start: int, stop: int, sizes: Array) -> Array | None:
+    def best(self, start: int, stop: int, first: int, last: int) -> tuple[float, int] | None:
         if self._amounts[start:stop].min() == self._amounts[start:stop].max():
             return None
-        rows, totals = stop - start, self._totals
+        rows, totals, steps = stop - start, self._totals, self.sample.steps
+        sizes = steps[steps.searchsorted(first) : steps.searchsorted(last, "right")] - start
         mean, rest = divmod(int(totals[stop] - totals[start]), rows)
         excess = totals[start:].take(sizes) - totals[start] - sizes * mean - sizes * (rest / rows)
-        return np.asarray(excess**2 * rows / (sizes * (rows - sizes)))
+        gains: Array = excess**2 * rows / (sizes * (rows - sizes))
+        return float(gains.max()), start + int(sizes[gains.argmax()])
 
 
 def rows_in_share(share: float, rows: int) -> int:

@@ -5,13 +5,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ..chunks import map_chunks
 from ..decimals import widened, written
 from ..errors import Code, StudioError
 from ..notices import notify
 from ..number_column import Array, check_numbers, column_type, number_column
 from ..tables.diagnosis import mostly_numbers
 from ..words import folded, listed, quoted
-from .assign import code_type
+from .assign import assign, code_type
 
 MOST_NUMERIC_CLASSES = 20
 
@@ -38,16 +39,20 @@ class Target:
 
     @cached_property
     def is_continuous(self) -> bool:
-        if self.numbers is None:
+        if self._type != "numeric":
             return False
         # The first rows usually settle it, which spares listing millions of "classes".
-        if pd.Series(self.numbers[:1000]).nunique() > MOST_NUMERIC_CLASSES:
+        if len(classify(self._column.head(200))[1]) > MOST_NUMERIC_CLASSES:
             return True
         return len(self.classes) > MOST_NUMERIC_CLASSES
 
     @cached_property
     def known(self) -> Array:
-        return self.codes >= 0 if self.numbers is None else ~np.isnan(self.numbers)
+        return (
+            ~np.isnan(self.numbers)
+            if self.is_continuous and self.numbers is not None
+            else self.codes >= 0
+        )
 
     @property
     def codes(self) -> Array:
@@ -93,8 +98,7 @@ class Target:
 
     @cached_property
     def _classified(self) -> tuple[Array, list[str]]:
-        codes, classes = classify(self._column)
-        return codes, classes
+        return classify(self._column)
 
 
 def classify(column: pd.Series) -> tuple[Array, list[str]]:
@@ -104,11 +108,14 @@ def classify(column: pd.Series) -> tuple[Array, list[str]]:
     """
     if column_type(column) == "numeric":
         numbers = number_column(column)
-        blank = ~np.isfinite(numbers.values) if numbers.blanks is None else numbers.blanks
-        found, distinct = pd.factorize(numbers.values[~blank], sort=True)
-        codes = np.full(len(column), -1, code_type(len(distinct)))
-        codes[~blank] = found
-        return codes, [written(widened(value)) for value in distinct]
+        known = numbers.values if numbers.blanks is None else numbers.values[~numbers.blanks]
+        pieces = map_chunks(lambda piece: pd.unique(known[piece]), len(known))
+        distinct = np.unique(np.concatenate([known[:0], *pieces]))
+        classes = [widened(value) for value in distinct[np.isfinite(distinct)]]
+        codes = assign(numbers, classes[:-1], "right").codes
+        if len(classes) < len(distinct):
+            codes[~np.isfinite(numbers.values)] = -1
+        return codes, [written(value) for value in classes]
     codes, uniques = pd.factorize(column)
     spellings = [str(value) for value in uniques.tolist()]
     names: dict[str, str] = {}

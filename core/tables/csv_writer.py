@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, BinaryIO
 
+import numpy as np
 import pandas as pd
 import polars as pl
+from numpy.typing import NDArray
 
 from ..chunks import map_ahead
 from ..columns import column_names
@@ -74,7 +76,6 @@ def _style(dataset: pd.DataFrame, options: WriteOptions, tabs: bool) -> dict[str
     return {
         "separator": separator or (";" if decimal == "," else ","),
         "decimal_comma": decimal == ",",
-        "float_scientific": False,
         "datetime_format": "%Y-%m-%d %H:%M:%S%.f",
         "include_header": False,
     }
@@ -85,7 +86,9 @@ def _header_cell(name: str) -> str:
     return '"' + name.replace('"', '""') + '"' if re.search(r'[,;|\t"\r\n]|^$', name) else name
 
 
-def _render(rows: pl.DataFrame, style: dict[str, Any], options: WriteOptions) -> tuple[bytes, int]:
+def _render(
+    rows: pl.DataFrame, style: dict[str, Any], options: WriteOptions
+) -> tuple[memoryview, int]:
     """The rows' bytes, and how many cells were guarded."""
     texts = [column for column in rows if column.dtype == pl.String]
     results = list(map(guarded, texts)) if options.guard_formulas else []
@@ -95,9 +98,30 @@ def _render(rows: pl.DataFrame, style: dict[str, Any], options: WriteOptions) ->
     # With no real separator in sight, one inside the text would be taken for it.
     if rows.width == 1 and texts and texts[0].str.contains(r"[,;|\t ]").any():
         style = style | {"quote_style": "non_numeric"}
-    content = io.BytesIO()
-    rows.write_csv(content, **style)
-    return content.getvalue(), sum(count for _, count in results)
+    can_trim, content = _can_trim(rows, style), io.BytesIO()
+    rows.write_csv(content, float_scientific=None if can_trim else False, **style)
+    written = np.frombuffer(content.getbuffer(), np.uint8)
+    return (_trimmed(written, style) if can_trim else written).data, sum(n for _, n in results)
+
+
+def _can_trim(rows: pl.DataFrame, style: dict[str, Any]) -> bool:
+    """polars' short form of a float is three times quicker than its plain one. For these rows,
+    would the two differ only in ".0", and could nothing else be mistaken for that?"""
+    mark = "," if style["decimal_comma"] else "."
+    sizes = pl.col(pl.Float64).abs()
+    awkward = pl.any_horizontal(
+        ((sizes >= 1e15) | (sizes < 1e-4) & (sizes > 0)).any(),
+        pl.col(pl.String).str.contains(f"{mark}0", literal=True).any(),
+    )
+    is_simple = pl.Float64 in rows.dtypes and not any(t.is_decimal() for t in rows.dtypes)
+    return is_simple and mark != style["separator"] and not rows.select(awkward).item()
+
+
+def _trimmed(text: NDArray[np.uint8], style: dict[str, Any]) -> NDArray[np.uint8]:
+    mark = ord("," if style["decimal_comma"] else ".")
+    starts = np.flatnonzero((text[:-2] == mark) & (text[1:-1] == ord("0")))
+    starts = starts[(text[starts + 2] == ord(style["separator"])) | (text[starts + 2] == ord("\n"))]
+    return np.delete(text, np.concatenate([starts, starts + 1]))
 
 
 def _with_blank_rows_quoted(rows: pl.DataFrame, style: dict[str, Any]) -> pl.DataFrame:
@@ -111,6 +135,6 @@ def _with_blank_rows_quoted(rows: pl.DataFrame, style: dict[str, Any]) -> pl.Dat
     first = rows.to_series()
     if first.dtype != pl.String:
         bare: dict[str, Any] = style | {"separator": "\t", "quote_style": "never"}
-        lines = first.to_frame().write_csv(None, **bare)
+        lines = first.to_frame().write_csv(None, float_scientific=False, **bare)
         first = pl.Series(first.name, lines.split("\n")[:-1]).set(first.is_null(), None)
     return rows.with_columns(first.set(blank, ""))

@@ -62,7 +62,7 @@ def summarize(column: pd.Series) -> Summary:
     kind, figures = column_type(column), {}
     if kind == "numeric":
         sample = Sample("", number_column(column), "right")
-        distinct, bars = len(sample.steps) - 1 if sample.size else 0, _number_bars(sample)
+        distinct, bars = sample.distinct if sample.size else 0, _number_bars(sample)
         if sample.size:
             values = sample.ascending.astype(np.float64)
             with np.errstate(all="ignore"):
@@ -163,7 +163,7 @@ def _groups(
 def _number_bars(sample: Sample) -> Bars:
     if not sample.size:
         return Bars(np.zeros(0, int), [])
-    if len(sample.steps) - 1 <= _FEW_NUMBERS:
+    if sample.distinct <= _FEW_NUMBERS:
         labels = [brief(widened(value)) for value in sample.ascending[sample.steps[:-1]]]
         return Bars(np.diff(sample.steps), labels)
     step = round_step(sample.high / _BARS - sample.low / _BARS)

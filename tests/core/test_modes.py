@@ -84,11 +84,13 @@ def plain_mdl(x, y):
     return [*plain_mdl(x[:at], y[:at]), (x[at - 1] + x[at]) / 2, *plain_mdl(x[at:], y[at:])]
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_entropy_mdl_is_fayyad_and_irani(seed):
+@pytest.mark.parametrize(
+    ("seed", "rows"), [*((seed, 400) for seed in range(9)), (0, 9000), (2, 9000)]
+)
+def test_entropy_mdl_is_fayyad_and_irani(seed, rows):
     random = np.random.default_rng(seed)
-    x = np.sort(random.integers(0, 90, 400))
-    y = (x // 18 + (random.random(400) < 0.15)) % (2 + seed)
+    x = np.sort(random.integers(0, 90, rows))
+    y = (x // 18 + (random.random(rows) < 0.15)) % (2 + seed)
     expected = plain_mdl(x.tolist(), y.tolist())
     assert len(expected) > 1
     assert fit(x, y, mode="entropy_mdl", n_bins=99)[1] == expected

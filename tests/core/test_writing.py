@@ -1,3 +1,4 @@
+import csv
 import datetime
 import subprocess
 import sys
@@ -161,3 +162,21 @@ def test_a_full_disk_leaves_the_old_file(suffix, tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "open", open_on_a_full_disk)
     assert "disk is full" in error_of(write_table, pd.DataFrame({"a": range(9999)}), path).message
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ","), ("\t", ".")])
+@given(
+    numbers=st.lists(
+        st.floats(-1e17, 1e17) | st.integers(-999, 999).map(lambda n: n / 100),
+        min_size=1,
+        max_size=4,
+    ),
+    text=st.sampled_from(["v1.0", "v1,0", "x"]),
+)
+def test_every_float_is_written_plainly_and_text_is_untouched(
+    numbers, text, separator, mark, tmp_path
+):
+    table = pd.DataFrame({"a": numbers, "t": text, "b": numbers})
+    lines = written(table, tmp_path, separator=separator, decimal=mark).splitlines()[1:]
+    plain = [np.format_float_positional(n, trim="-").replace(".", mark) for n in numbers]
+    assert list(csv.reader(lines, delimiter=separator)) == [[each, text, each] for each in plain]

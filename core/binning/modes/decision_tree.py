@@ -4,9 +4,10 @@ from ...decimals import Number
 from ...errors import Code, StudioError
 from ...parameters import About, Kind
 from ...words import quoted
+from ..class_splits import GiniSplitter
 from ..mode import MinBinShare, Mode
 from ..sample import Sample
-from ..splits import GiniSplitter, SquaredErrorSplitter, rows_in_share
+from ..splits import SquaredErrorSplitter, rows_in_share
 from ..target import Target
 
 

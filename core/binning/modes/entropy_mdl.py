@@ -4,11 +4,13 @@ import numpy as np
 
 from ...decimals import Number
 from ...errors import Code, StudioError
+from ...number_column import Array
 from ...words import quoted
+from ..class_splits import EntropySplitter
 from ..evidence import entropy
 from ..mode import Mode, MostBins
 from ..sample import Sample
-from ..splits import EntropySplitter, Split
+from ..splits import Split
 from ..target import MOST_NUMERIC_CLASSES, Target
 
 
@@ -33,18 +35,21 @@ class EntropyMdl(Mode, frozen=True):
             )
 
     def find_edges(self, sample: Sample) -> list[Number]:
-        splitter = EntropySplitter(sample)
+        splitter = _MdlSplitter(sample)
+        return sample.cuts_before(splitter.grow(self.n_bins, accept=splitter.pays_for_itself))
 
-        def weight(start: int, stop: int) -> tuple[int, float]:
-            counts = splitter.counts(start, stop)
-            classes = int(np.count_nonzero(counts))
-            return classes, classes * entropy(counts)
 
-        def pays_for_itself(split: Split) -> bool:
-            """Fayyad and Irani's test (1993), multiplied through by the number of rows."""
-            classes, whole = weight(split.start, split.stop)
-            sides = weight(split.start, split.rank)[1] + weight(split.rank, split.stop)[1]
-            penalty = math.log2(3**classes - 2) - (whole - sides)
-            return -split.loss > math.log2(split.stop - split.start - 1) + penalty
+class _MdlSplitter(EntropySplitter):
+    """Fayyad and Irani's test (1993), multiplied through by the number of rows."""
 
-        return sample.cuts_before(splitter.grow(self.n_bins, accept=pays_for_itself))
+    def least_gain(self, totals: Array) -> float:
+        classes = int(np.count_nonzero(totals))
+        return math.log2(totals.sum() - 1) + math.log2(3**classes - 2) - _weight(totals)
+
+    def pays_for_itself(self, split: Split) -> bool:
+        left, right = self.counts(split.start, split.rank), self.counts(split.rank, split.stop)
+        return -split.loss > self.least_gain(left + right) + _weight(left) + _weight(right)
+
+
+def _weight(counts: Array) -> float:
+    return int(np.count_nonzero(counts)) * entropy(counts)

@@ -31,7 +31,8 @@ class KMeans(Mode, frozen=True):
             notify(f"{message} {distinct} bins and not {self.n_bins}.", "n_bins")
         if distinct <= self.n_bins:
             return sample.cuts_before(steps[1:-1])
-        spread = _Spread(_positions(sample.ascending[steps[:-1]], steps, self.n_bins), steps)
+        values = sample.ascending if distinct == sample.size else sample.ascending.take(steps[:-1])
+        spread = _Spread(_positions(values, sample.size, self.n_bins), steps)
         # Solve on a few hundred tight cells, then let each cut settle among the values near it.
         cells = spread.tight_cells(max(_LEAST_CELLS, _CELLS_PER_BIN * self.n_bins))
         last = len(cells) - 1
@@ -44,41 +45,43 @@ class KMeans(Mode, frozen=True):
         return sample.cuts_before(steps[improve_cuts(cuts, distinct, spread.error, _FINE_REACH)])
 
 
-def _positions(values: Array, steps: Array, bins: int) -> Array:
+def _positions(values: Array, rows: int, bins: int) -> Array:
     """The distinct values on a small scale, with any gap that no best bin could span narrowed.
 
     The best partition stays the same, and a stray 999999999 no longer drowns the other values'
     squares in rounding error.
     """
     if values.dtype.kind == "f":
-        wide = values.astype(np.float64, copy=False)
-        gaps = np.diff(wide / 2 if max(-wide[0], wide[-1]) > 1e307 else wide)
+        power = np.frexp(max(-float(values[0]), float(values[-1])))[1]
+        positions = np.multiply(values, 2.0 ** -max(int(power), -1000), dtype=np.float64)
     else:
-        gaps = np.diff(values.astype(np.uint64)).astype(np.float64)
-    gaps /= gaps.max()
-    if bins > 1:
+        positions = (values.astype(np.uint64) - values[:1].astype(np.uint64)).astype(np.float64)
+    gaps = np.diff(positions)
+    span = positions[-1] - positions[0]
+    if bins > 1 and gaps.max() * bins > span / 2:
         # Cutting at the widest gaps bounds the least error, which a bin spanning more would pass.
-        others = np.partition(gaps, 1 - bins)[: 1 - bins].sum()
-        widest_spanned = others * np.sqrt(steps[-1])
-        if 0 < widest_spanned < 1:
-            gaps = gaps.clip(max=widest_spanned) / widest_spanned
-    positions = np.concatenate([[0], gaps.cumsum()])
-    return np.asarray(positions - positions[len(positions) // 2])
+        widest_spanned = np.partition(gaps, 1 - bins)[: 1 - bins].sum() * np.sqrt(rows)
+        if 0 < widest_spanned < gaps.max():
+            positions = np.append(0, gaps.clip(max=widest_spanned).cumsum() / widest_spanned)
+    positions -= positions[len(positions) // 2]
+    return np.asarray(positions)
 
 
 class _Spread:
-    """The squared error of any run of distinct values, from running totals."""
+    """The squared error of runs of distinct values, from running totals."""
 
     def __init__(self, positions: Array, steps: Array) -> None:
-        self.positions, self.rows = positions, steps.astype(np.float64)
-        weighted = positions * np.diff(self.rows)
-        self.sums, self.squares = np.zeros((2, len(steps)))
-        weighted.cumsum(out=self.sums[1:])
-        (weighted * positions).cumsum(out=self.squares[1:])
+        self.positions, self.steps = positions, steps
+        self.sums = np.zeros(len(steps))
+        weighted = np.subtract(steps[1:], steps[:-1], out=self.sums[1:])
+        weighted *= positions
+        self.mean_square = float(np.einsum("i,i", weighted, positions)) / steps[-1]
+        weighted.cumsum(out=weighted)
 
     def error(self, starts: Array, stops: Array) -> Array:
-        sums, rows = self.sums[stops] - self.sums[starts], self.rows[stops] - self.rows[starts]
-        return np.asarray(self.squares[stops] - self.squares[starts] - sums * sums / rows)
+        """Not each run's own error, but over any whole partition it adds up to the same."""
+        sums, rows = self.sums[stops] - self.sums[starts], self.steps[stops] - self.steps[starts]
+        return np.asarray(self.mean_square * rows - sums * sums / rows)
 
     def tight_cells(self, wanted: int) -> Array:
         """Bounds of that many runs with about equal error, made by halving the worst at their
@@ -86,11 +89,13 @@ class _Spread:
         bounds = np.array([0, len(self.positions)])
         while len(bounds) <= min(wanted, len(self.positions)):
             starts, stops = bounds[:-1], bounds[1:]
-            errors = np.where(stops - starts > 1, self.error(starts, stops).clip(0), -1)
+            rows = np.diff(self.steps[bounds])
+            means = np.diff(self.sums[bounds]) / rows
+            # The most error that values with these ends and this mean can have.
+            errors = rows * (means - self.positions[starts]) * (self.positions[stops - 1] - means)
+            errors = np.where(stops - starts > 1, errors.clip(0), -1)
             worst = np.argsort(-errors)[: wanted + 1 - len(bounds)]
             worst = worst[errors[worst] >= errors.max() / 2]
-            starts, stops = starts[worst], stops[worst]
-            means = (self.sums[stops] - self.sums[starts]) / (self.rows[stops] - self.rows[starts])
-            middles = self.positions.searchsorted(means).clip(starts + 1, stops - 1)
-            bounds = np.union1d(bounds, middles)
+            middles = self.positions.searchsorted(means[worst])
+            bounds = np.union1d(bounds, middles.clip(starts[worst] + 1, stops[worst] - 1))
         return bounds

@@ -6,9 +6,10 @@ from ...decimals import Number
 from ...number_column import Array
 from ...parameters import About, Kind
 from ...progress import checkpoint
+from ..class_splits import GiniSplitter
 from ..mode import MinBinShare, Mode, MostBins
 from ..sample import Sample
-from ..splits import GiniSplitter, rows_in_share
+from ..splits import rows_in_share
 from ..target import Target
 
 _CANDIDATES = 120
@@ -41,10 +42,8 @@ class Monotonic(Mode, frozen=True):
         target.require_two_classes("Monotonic binning", "The Decision Tree mode suits any target.")
 
     def find_edges(self, sample: Sample) -> list[Number]:
-        assert sample.target and sample.target.events is not None
-        events = np.concatenate([[0], sample.in_order(sample.target.events).cumsum()])
         least_rows = rows_in_share(self.min_bin_share, sample.size)
-        search = _Search(sample.steps, events, least_rows, self.n_bins)
+        search = _Search(sample, least_rows, self.n_bins)
         # A tree finds the sharp changes that an even grid steps over.
         sharp = GiniSplitter(sample).grow(_TREE_LEAVES, least_rows=least_rows)
         signs = {"auto": (1, -1), "ascending": (1,), "descending": (-1,)}[self.trend]
@@ -55,14 +54,15 @@ class Monotonic(Mode, frozen=True):
 class _Search:
     """Exact among some candidate cuts, then again among finer ones near the winners."""
 
-    def __init__(self, steps: Array, events: Array, least_rows: int, most_bins: int) -> None:
-        self.steps, self.events = steps, events
-        self.size, self.least_rows = int(steps[-1]), least_rows
+    def __init__(self, sample: Sample, least_rows: int, most_bins: int) -> None:
+        assert sample.target and sample.target.event is not None
+        self.sample, self.event = sample, sample.target.classes.index(sample.target.event)
+        self.size, self.least_rows = sample.size, least_rows
         self.most_bins = min(most_bins, self.size // least_rows, _CANDIDATES)
 
     def best(self, sign: int, sharp: list[int]) -> tuple[float, Array]:
-        if len(self.steps) <= 2 * _CANDIDATES:
-            return self._solve(self.steps, sign)
+        if self.sample.distinct <= 2 * _CANDIDATES:
+            return self._solve(self.sample.steps, sign)
         spacing = self.size / _CANDIDATES
         grid = np.concatenate([np.arange(_CANDIDATES) * spacing, sharp])
         value, ranks = self._solve(self._candidates(grid), sign)
@@ -79,9 +79,9 @@ class _Search:
 
     def _candidates(self, wished: Array) -> Array:
         """The possible cuts on either side of each wished rank, and the two ends."""
-        ranks = wished.clip(0, self.size).astype(np.intp)
-        places = [self.steps.searchsorted(ranks), self.steps.searchsorted(ranks, "right") - 1]
-        return np.union1d(self.steps[np.concatenate(places)], [0, self.size])
+        ranks = wished.clip(0, self.size - 1).astype(np.intp)
+        starts, stops = self.sample.tie_spans(ranks)
+        return np.unique(np.concatenate([[0, self.size], starts, stops[starts < ranks]]))
 
     def _solve(self, ranks: Array, sign: int) -> tuple[float, Array]:
         checkpoint()
@@ -109,10 +109,11 @@ class _Search:
     def _pieces(self, ranks: Array, sign: int) -> tuple[Array, Array]:
         """For the bin between each two ranks: its information value, and its signed event rate."""
         rows = ranks - ranks[:, None]
-        events = self.events[ranks] - self.events[ranks][:, None]
+        below = self.sample.class_counts(ranks)[:, self.event]
+        events = below - below[:, None]
         with np.errstate(divide="ignore", invalid="ignore"):
-            event_share = events / self.events[-1]
-            other_share = (rows - events) / (self.size - self.events[-1])
+            event_share = events / below[-1]
+            other_share = (rows - events) / (self.size - below[-1])
             worth = (other_share - event_share) * np.log(other_share / event_share)
             allowed = (rows >= self.least_rows) & (events > 0) & (events < rows)
             return np.where(allowed, worth, -np.inf), sign * events / rows
