@@ -6,6 +6,7 @@ import click
 
 from binstudio.core.errors import as_studio_error
 
+from .exports import export_command, ryven_command
 from .files import apply_command, bin_command, report_command
 from .flows import examples_command, open_command, run_command
 from .terminal import say
@@ -21,6 +22,8 @@ _INTERRUPTED = 130
         apply_command,
         report_command,
         examples_command,
+        export_command,
+        ryven_command,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

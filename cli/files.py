@@ -16,11 +16,15 @@ from binstudio.core.tables.stream import transformed_parts
 from binstudio.core.tables.write import check_suffix, write_file, write_parts
 
 from .flags import FILE, check_targets, flags_for, overwrite_flag, settings_from
+from .folders import run_on_folder
 from .terminal import notices_shown, progress_shown
 
 _OUT = "out_"
 _source = click.argument("source", metavar="IN", type=FILE)
 _transform = click.argument("transform_file", metavar="TRANSFORM", type=FILE)
+_scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="For a folder of files: your own Dask cluster."
+)
 _output = click.option("-o", "--output", required=True, type=FILE, help="The file to write.")
 
 
@@ -29,28 +33,33 @@ _output = click.option("-o", "--output", required=True, type=FILE, help="The fil
 @_output
 @click.option("--save-transform", type=FILE, help="Also save the bins, for `binstudio apply`.")
 @overwrite_flag
+@_scheduler
 @flags_for(BinningOptions)
 @flags_for(ReadOptions)
 @flags_for(WriteOptions, _OUT)
 def bin_command(
     source: Path, output: Path, save_transform: Path | None, overwrite: bool, **flags: Any
 ) -> None:
-    """Group the numbers in a file into bins.
+    """Group the numbers in a file, or in a folder of files, into bins.
 
     \b
     binstudio bin train.csv -o binned.csv --columns age --n-bins 4
     binstudio bin train.csv -o binned.xlsx --mode custom_edges --edges "18, 65"
     """
     with notices_shown():
-        options, writing = (
-            settings_from(BinningOptions, flags),
-            settings_from(WriteOptions, flags, _OUT),
-        )
-        check_suffix(output)
-        check_targets([output, save_transform], [source], overwrite)
-        dataset = read_file(source, settings_from(ReadOptions, flags)).table
-        transform = Fitting(dataset, options).transform()
-        write_file(transform.apply(dataset), output, writing)
+        options, reading = settings_from(BinningOptions, flags), settings_from(ReadOptions, flags)
+        writing = settings_from(WriteOptions, flags, _OUT)
+        if source.is_dir() or flags["scheduler"]:
+            check_targets([save_transform], [], overwrite)
+            transform = run_on_folder(
+                source, output, options, reading, writing, flags["scheduler"], overwrite
+            )
+        else:
+            check_suffix(output)
+            check_targets([output, save_transform], [source], overwrite)
+            dataset = read_file(source, reading).table
+            transform = Fitting(dataset, options).transform()
+            write_file(transform.apply(dataset), output, writing)
         if save_transform:
             transform.save(save_transform)
 
@@ -60,24 +69,28 @@ def bin_command(
 @_source
 @_output
 @overwrite_flag
+@_scheduler
 @flags_for(ReadOptions)
 @flags_for(WriteOptions, _OUT)
 def apply_command(
     transform_file: Path, source: Path, output: Path, overwrite: bool, **flags: Any
 ) -> None:
-    """Give a new file the bins of a saved transform.
+    """Give a file of any size, or a folder of files, the bins of a saved transform.
 
     \b
     binstudio apply age.transform.json new.csv -o new-binned.csv
     """
     with notices_shown():
+        transform, reading = load_transform(transform_file), settings_from(ReadOptions, flags)
         writing = settings_from(WriteOptions, flags, _OUT)
-        check_suffix(output)
-        check_targets([output], [source, transform_file], overwrite)
-        transform = load_transform(transform_file)
-        with progress_shown():
-            parts = transformed_parts(source, settings_from(ReadOptions, flags), transform.apply)
-            write_parts(parts, output, writing)
+        if source.is_dir() or flags["scheduler"]:
+            run_on_folder(
+                source, output, transform, reading, writing, flags["scheduler"], overwrite
+            )
+        else:
+            check_targets([output], [source, transform_file], overwrite)
+            with progress_shown():
+                write_parts(transformed_parts(source, reading, transform.apply), output, writing)
 
 
 @click.command("report")

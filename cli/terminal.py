@@ -15,7 +15,19 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\
 
 
 def say(message: str) -> None:
-    click.echo(_UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], message), err=True)
+    click.echo(_printable(message), err=True)
+
+
+def print_result(text: str) -> None:
+    """Exactly, into a file or a pipe. On a terminal, control codes are spelt out."""
+    if sys.stdout.isatty():
+        click.echo("\n".join(_printable(line.expandtabs()) for line in text.split("\n")))
+    else:
+        click.echo(text.encode())
+
+
+def _printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 @contextmanager

@@ -91,6 +91,11 @@ def writing(path: AnyPath) -> Iterator[BinaryIO]:
             partial.unlink(missing_ok=True)
 
 
+def make_folder(path: Path) -> None:
+    with _explained(path, "made"):
+        path.mkdir(parents=True, exist_ok=True)
+
+
 @contextmanager
 def _explained(path: Path, verb: str) -> Iterator[None]:
     try:

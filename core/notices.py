@@ -55,3 +55,12 @@ def collect_notices() -> Iterator[list[Notice]]:
         yield notices
     finally:
         _collected.reset(token)
+
+
+def pass_on(notices: list[Notice]) -> None:
+    """Notices that were collected elsewhere, such as in another process."""
+    for notice in notices:
+        if notice.tally[0]:
+            notify_count(*notice.tally)
+        else:
+            notify(notice.message, notice.field, notice.remedy)

@@ -32,8 +32,22 @@ class SavedTransform(
 ):
     """A transform whose fields are its file. Each subclass gives its `tag`."""
 
+    def apply(self, dataset: pd.DataFrame) -> pd.DataFrame:
+        if is_dask_frame(dataset):
+            from .distributed.frames import apply_to_frame
+
+            return apply_to_frame(self, dataset)  # type: ignore[no-any-return]
+        return self.apply_in_memory(dataset)
+
+    def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
+        raise NotImplementedError
+
     def save(self, path: AnyPath) -> None:
         TRANSFORM_FORMAT.save(self, path)
+
+
+def is_dask_frame(dataset: object) -> bool:
+    return hasattr(type(dataset), "map_partitions")
 
 
 def require(condition: object, fault: str) -> None:

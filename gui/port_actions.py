@@ -6,16 +6,19 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import polars as pl
 from qtpy.QtCore import QObject, Signal
-from qtpy.QtWidgets import QMenu, QWidget
+from qtpy.QtWidgets import QApplication, QMenu, QWidget
 from ryvencore.NodePort import NodeOutput
 
-from binstudio.core import write_table
-from binstudio.core.files import check_output
+from binstudio.core import ITransform, write_table
+from binstudio.core.exports.dialects import DIALECTS
+from binstudio.core.files import check_output, make_folder
 from binstudio.core.folders import saved_items_folder
 from binstudio.core.notices import collect_notices
 from binstudio.core.report.measures import Report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
+from binstudio.core.tables.formula_guard import guarded
 from binstudio.core.tables.options import WRITE_SUFFIXES
 from binstudio.core.transform import TRANSFORM_SUFFIX
 from binstudio.core.words import quoted
@@ -50,6 +53,25 @@ class PortActions(QObject):
             ("Down&load...", self.download, is_dataset or is_transform),
         ):
             action(menu, text, partial(act, port)).setEnabled(applies)
+        if is_transform:
+            menu.addSeparator()
+            dialects = menu.addMenu("Copy as &SQL")
+            for dialect, name in DIALECTS.items():
+                action(
+                    dialects,
+                    name,
+                    partial(self._with_result, port, partial(self._copy_sql, dialect)),
+                )
+            action(
+                menu,
+                "Copy as &Excel Formula",
+                partial(self._with_result, port, self._copy_formulas),
+            )
+            action(
+                menu,
+                "Save as Excel &Workbook...",
+                partial(self._with_result, port, self._save_lookup),
+            )
 
     def visualize(self, port: NodeOutput) -> None:
         node = node_of(port)
@@ -79,12 +101,55 @@ class PortActions(QObject):
             )
             suffix = DATASET_SUFFIX if isinstance(carried, pd.DataFrame) else TRANSFORM_SUFFIX
             if name:
-                saved_items_folder().mkdir(parents=True, exist_ok=True)
+                make_folder(saved_items_folder())
                 self._write(
-                    self._window, carried, saved_items_folder() / (file_name_for(name) + suffix)
+                    self._window,
+                    _saver(carried),
+                    saved_items_folder() / (file_name_for(name) + suffix),
                 )
 
         self._with_result(port, save)
+
+    def _copy_sql(self, dialect: str, transform: ITransform) -> None:
+        def write() -> str:
+            from binstudio.core.exports.sql import to_sql
+
+            return to_sql(transform, dialect, table or "")
+
+        if table := dialogs.ask_text(self._window, "Copy as SQL", "Name of the table:", "my_table"):
+            self._runs.start_task(
+                "Writing SQL", write, partial(self._copy, "Copied the SELECT statement.")
+            )
+
+    def _copy_formulas(self, transform: ITransform) -> None:
+        from binstudio.core.exports.excel import TooLong, to_formulas
+
+        try:
+            with collect_notices():
+                formulas = to_formulas(transform)
+        except TooLong:
+            question = "The formula is too long for a cell. Save a workbook with lookup tables?"
+            if (
+                dialogs.ask(self._window, question, "Save Workbook...", dialogs.CANCEL)
+                != dialogs.CANCEL
+            ):
+                self._save_lookup(transform)
+            return
+        names = guarded(pl.Series([" ".join(name.split()).lstrip('"') for name in formulas]))[0]
+        text = "\t".join(names) + "\n" + "\t".join(formulas.values())
+        self._copy(
+            "Copied. Paste it in row 1, to the right of your data, and fill row 2 down.", text
+        )
+
+    def _save_lookup(self, transform: ITransform) -> None:
+        from binstudio.core.exports.excel import save_lookup_workbook
+
+        if path := dialogs.choose_new_file(self._window, "Save", (".xlsx",), Path("bins")):
+            self._write(self._window, partial(save_lookup_workbook, transform), path)
+
+    def _copy(self, message: str, text: str) -> None:
+        QApplication.clipboard().setText(text)
+        self.said.emit(message)
 
     def _with_result(self, port: NodeOutput, use: Callable[[Any], None]) -> None:
         """An output that is not there yet is computed first. No file is exported for that."""
@@ -109,17 +174,12 @@ class PortActions(QObject):
             else (TRANSFORM_SUFFIX,)
         )
         if path := dialogs.choose_new_file(parent, "Save", suffixes, Path(file_name_for(name))):
-            self._write(parent, item, path)
+            self._write(parent, _saver(item), path)
 
-    def _write(self, parent: QWidget, item: Any, path: Path) -> None:
+    def _write(self, parent: QWidget, save: Callable[[Path], None], path: Path) -> None:
         def write() -> str:
             with collect_notices() as notices:
-                if isinstance(item, Report):
-                    save_report(item, path)
-                elif isinstance(item, pd.DataFrame):
-                    write_table(item, path)
-                else:
-                    item.save(path)
+                save(path)
             return " ".join([f"Saved {quoted(path.name)}.", *map(str, notices)])
 
         def done(message: str) -> None:
@@ -129,3 +189,9 @@ class PortActions(QObject):
         check_output(path, self._flow_actions.files_read())
         if dialogs.may_replace(parent, path):
             self._runs.start_task(f"Saving {path.name}", write, done)
+
+
+def _saver(item: Report | pd.DataFrame | ITransform) -> Callable[[Path], None]:
+    if isinstance(item, Report):
+        return partial(save_report, item)
+    return partial(write_table, item) if isinstance(item, pd.DataFrame) else item.save

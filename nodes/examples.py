@@ -3,8 +3,7 @@
 from importlib import resources
 from pathlib import Path
 
-from binstudio.core.errors import Code, StudioError
-from binstudio.core.files import absolute, writing
+from binstudio.core.files import absolute, make_folder, writing
 
 from .flow_file import FLOW_SUFFIX
 
@@ -21,10 +20,7 @@ def is_example(path: Path) -> bool:
 
 def copy_examples(folder: Path) -> list[Path]:
     """The copied flows. A file already there is left alone: the user may have changed it."""
-    try:
-        (folder / "data").mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StudioError(Code.FAILED, f"{folder} could not be made: {error.strerror}.") from error
+    make_folder(folder / "data")
     for original in [*example_flows(), *EXAMPLES.glob("data/*.csv")]:
         if not (copy := folder / original.relative_to(EXAMPLES)).exists():
             with writing(copy) as file:

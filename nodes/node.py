@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ryvencore import Data, Node, NodeInputType, NodeOutputType
+from ryvencore.Base import Event
 
 from binstudio.core.errors import Code, StudioError
 from binstudio.core.notices import Notice, collect_notices
@@ -69,6 +70,9 @@ class StudioNode(Node):
         self.position = (0.0, 0.0)
         self.values: Values = self.with_defaults({})
         """As typed, valid or not. Replaced and never changed, so a run can hold on to it."""
+        # What came of `update_event`. Our own runner keeps an Outcome for each node instead.
+        self.computed = Event()
+        self.error: StudioError | None = None
         self.result: Result | None = None
         self.notices: list[Notice] = []
 
@@ -105,21 +109,30 @@ class StudioNode(Node):
             if not port.optional and self.flow.connected_output(inp) is None
         ]
 
-    # Stock ryvencore executors, such as Ryven's, drive a node through the three methods below.
+    # Stock ryvencore executors, such as Ryven's, drive a node through the methods below.
 
     def update_event(self, inp: int = -1) -> None:
         inputs = [data and data.payload for data in map(self.input, range(len(self.inputs)))]
         ready = all(
             p.optional or got is not None for p, got in zip(self.takes, inputs, strict=True)
         )
-        self.result = None
-        try:
-            if ready:
-                with collect_notices() as self.notices:
+        self.result = self.error = None
+        with collect_notices() as self.notices:
+            try:
+                if ready:
                     self.result = self.compute(self.settings_type.read(self.values), *inputs)
-        finally:
-            for index in range(len(self.outputs)):
-                self.set_output_val(index, Payload(self.result and self.result.outputs[index]))
+            except StudioError as error:
+                self.error = error
+        for index in range(len(self.outputs)):
+            self.set_output_val(index, Payload(self.result and self.result.outputs[index]))
+        self.computed.emit()
+        if self.error:
+            raise self.error
+
+    def rebuilt(self) -> None:
+        """A reopened project has no data on its ports, so the sources start it flowing again."""
+        if not self.inputs:
+            self.update(-1)  # type: ignore[no-untyped-call]
 
     def get_state(self) -> dict[str, Any]:
         return dict(self.values)

@@ -1,7 +1,6 @@
 """What each bin is written as. It is worked out once, in fitting, and saved."""
 
-from itertools import pairwise
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -16,9 +15,20 @@ from .labels import extra_labels, range_labels
 from .options import BinningOptions
 from .sample import Sample
 from .target import Target
-from .thresholds import count_below
+from .totals import bin_totals, means
 
 T = TypeVar("T")
+
+
+class FittedColumn(Protocol):
+    @property
+    def sample(self) -> Sample: ...
+
+    @property
+    def sparse(self) -> bool: ...
+
+    def totals(self, edges: list[Number], options: BinningOptions, unit: float) -> Array:
+        """As `totals_of`, for all the column's rows."""
 
 
 def check_target(options: BinningOptions, target: Target) -> None:
@@ -29,47 +39,52 @@ def check_target(options: BinningOptions, target: Target) -> None:
 
 
 def bin_values(
-    options: BinningOptions,
-    edges: list[Number],
-    column: NumberColumn,
-    sample: Sample,
-    target: Target | None,
-    sparse: bool,
-) -> list[Number] | list[str]:
+    options: BinningOptions, edges: list[Number], column: FittedColumn
+) -> list[Number | str]:
     """One value for each bin: the regular ones, the special codes, then the blanks' if any."""
-    specials = options.special_values or []
+    sample, specials = column.sample, options.special_values or []
     extras = extra_labels(specials, options.missing_bin)
     regular, count = len(edges) + 1, len(edges) + 1 + len(extras)
-
-    def codes(of: NumberColumn) -> Array:
-        return assign(of, edges, options.closed, specials, options.missing_bin).codes
-
     match options.bin_values:
         case "number":
-            zero_bin = int(codes(NumberColumn(np.zeros(1)))[0]) + 1 if sparse else 0
+            zero = NumberColumn(np.zeros(1))
+            zero_bin = (
+                int(assign(zero, edges, options.closed, specials).codes[0]) + 1
+                if column.sparse
+                else 0
+            )
             numbers = range(1 - zero_bin, count + 1 - zero_bin)
             return [options.method.bin_number(number, regular) for number in numbers]
         case "range":
-            return bin_ranges(options, edges, sample) + extras
+            return [*_ranges(options, edges, sample), *extras]
         case "name":
             if (names := bin_names(options.names, sample.name)) is None:
                 notify(
                     f"No names were given for {quoted(sample.name)}, so it gets its ranges.",
                     "names",
                 )
-                names = bin_ranges(options, edges, sample)
-            return _checked_names(names, sample.name, regular, extras)
+                names = _ranges(options, edges, sample)
+            check_names(names, sample.name, regular, extras)
+            return [*names, *extras]
         case "mean":
-            return [*_means(sample, edges), *map(float, specials), *_means(sample, [])][:count]
-    assert target
-    if options.bin_values == "woe":
-        return list(map(float, log_ratios(*class_counts(codes(column), count, target))))
-    return list(map(float, target_means(codes(column), count, target)))
+            return [*_own_means(options, edges, column)[:count]]
+    counts, sums = column.totals(edges, options, 1.0)[:, :count]
+    learnt = log_ratios(counts - sums, sums) if options.bin_values == "woe" else means(counts, sums)
+    return list(map(float, learnt))
 
 
-def bin_ranges(options: BinningOptions, edges: list[Number], sample: Sample) -> list[str]:
-    computed = options.method.from_data and edited_edges(options, sample.name) is None
-    return range_labels(edges, options.closed, (lambda: sample.ascending) if computed else None)
+def totals_of(
+    column: NumberColumn,
+    outcome: Array | None,
+    edges: list[Number],
+    options: BinningOptions,
+    unit: float,
+) -> Array:
+    """Each bin's count and sum, in this unit, of whatever `bin_values` averages."""
+    specials = options.special_values or []
+    codes = assign(column, edges, options.closed, specials, missing_bin=True).codes
+    amounts = column.floats() if options.bin_values == "mean" or outcome is None else outcome
+    return bin_totals(codes, len(edges) + len(specials) + 2, amounts / unit)
 
 
 def edited_edges(options: BinningOptions, name: str) -> list[Number] | None:
@@ -80,49 +95,7 @@ def bin_names(names: list[str] | dict[str, list[str]] | None, column: str) -> li
     return _for_column(names, column) if isinstance(names, dict) else names
 
 
-def class_counts(codes: Array, bins: int, target: Target) -> tuple[Array, Array]:
-    """Each bin's non-events and events."""
-    assert target.events is not None
-    others, events = target.known & ~target.events, target.events
-    return bin_counts(codes[others], bins), bin_counts(codes[events], bins)
-
-
-def bin_counts(codes: Array, bins: int) -> Array:
-    return np.bincount(codes.astype(np.intp) + 1, minlength=bins + 1)[1:]
-
-
-def target_means(codes: Array, bins: int, target: Target) -> Array:
-    """The mean of a numeric target, or else the event rate. An empty bin gets the overall one."""
-    amounts = target.events if target.numbers is None else target.numbers
-    assert amounts is not None
-    amounts, codes = amounts[target.known].astype(np.float64), codes[target.known].astype(np.intp)
-    # Adding in sorted order makes the sums the same for any order of the rows.
-    order, unit = amounts.argsort(), _safe_unit(amounts)
-    sums = np.bincount(codes[order] + 1, amounts[order] / unit, minlength=bins + 1)
-    counts, overall = bin_counts(codes, bins), sums.sum() / max(len(amounts), 1)
-    return np.asarray(np.where(counts > 0, sums[1:] / counts.clip(1), overall) * unit)
-
-
-def _means(sample: Sample, edges: list[Number]) -> list[float]:
-    """An empty bin gets the middle of its range, or its one edge."""
-    values = sample.ascending
-    stops = [0, *count_below(values, edges, sample.closed), len(values)]
-    values = values.astype(np.float64, copy=False)
-    unit, ends = _safe_unit(values), [*edges[:1], *edges, *edges[-1:]] or [0, 0]
-    return [
-        float(((values[start:stop] / unit).mean() * unit).clip(values[start], values[stop - 1]))
-        if stop > start
-        else low / 2 + high / 2
-        for (start, stop), (low, high) in zip(pairwise(stops), pairwise(ends), strict=True)
-    ]
-
-
-def _safe_unit(values: Array) -> float:
-    """A power of two to divide by, so that a sum cannot overflow."""
-    return 2.0**64 if len(values) and max(-values.min(), values.max()) > 1e280 else 1.0
-
-
-def _checked_names(names: list[str], column: str, bins: int, extras: list[str]) -> list[str]:
+def check_names(names: list[str], column: str, bins: int, extras: list[str]) -> None:
     if len(names) != bins:
         message = f"Bin names: {quoted(column)} has {counted(bins, 'bin')} but"
         advice = f"{counted(len(names), 'name')}. Give one name for each bin."
@@ -130,7 +103,23 @@ def _checked_names(names: list[str], column: str, bins: int, extras: list[str]) 
     if clash := set(names) & set(extras):
         message = f"Bin names: {quoted(min(clash))} already names a special bin. Choose another."
         raise StudioError(Code.WRONG_COUNT, message, "names")
-    return names + extras
+
+
+def _ranges(options: BinningOptions, edges: list[Number], sample: Sample) -> list[str]:
+    computed = options.method.from_data and edited_edges(options, sample.name) is None
+    return range_labels(edges, options.closed, sample.count_below if computed else None)
+
+
+def _own_means(options: BinningOptions, edges: list[Number], column: FittedColumn) -> list[float]:
+    """An empty bin gets the middle of its range, a special code itself, and blanks the mean."""
+    low, high = float(column.sample.low), float(column.sample.high)
+    unit = 2.0**64 if max(-low, high) > 1e280 else 1.0  # Or the sums would overflow.
+    counts, sums = column.totals(edges, options, unit)[:, : len(edges) + 1]
+    ends = np.array([*edges[:1], *edges, *edges[-1:]] or [0, 0], float)
+    with np.errstate(over="ignore"):
+        found = (means(np.append(counts, 0), np.append(sums, 0)) * unit).clip(low, high)
+    regular = np.where(counts > 0, found[:-1], ends[:-1] / 2 + ends[1:] / 2)
+    return list(map(float, [*regular, *(options.special_values or ()), found[-1]]))
 
 
 def _for_column(by_column: dict[str, T], name: str) -> T | None:

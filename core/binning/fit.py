@@ -12,9 +12,10 @@ from ..columns import check_dataset, column_names, find_columns
 from ..decimals import Number
 from ..errors import Code, StudioError
 from ..notices import notify
-from ..number_column import NumberColumn, is_sparse, number_column
+from ..number_column import Array, NumberColumn, is_sparse, number_column
 from ..progress import tracked
 from ..selection import select_numbers
+from ..transform import is_dask_frame
 from ..words import folded, listed, quoted
 from . import bin_values
 from .options import BinningOptions
@@ -30,8 +31,15 @@ def group_data_into_bins(
 
     The keywords are the parameters of the Group Data into Bins node: `mode`, `columns`,
     `n_bins` and so on. Bad input raises StudioError; notices are issued as warnings.
+    Given a Dask DataFrame, it gives one back.
     """
-    transform = Fitting(dataset, BinningOptions.from_keywords(keywords)).transform()
+    options = BinningOptions.from_keywords(keywords)
+    if is_dask_frame(dataset):
+        from ..distributed.frames import fit_frame
+
+        transform = fit_frame(dataset, options)
+    else:
+        transform = Fitting(dataset, options).transform()
     return transform.apply(dataset), transform
 
 
@@ -43,11 +51,32 @@ class LoadedColumn:
     special_values: Sequence[Number]
     target: Target | None
 
+    @classmethod
+    def of(
+        cls, name: str, column: pd.Series, options: BinningOptions, target: Target | None
+    ) -> "LoadedColumn":
+        numbers, specials = number_column(column), options.special_values or ()
+        return cls(
+            numbers,
+            Sample(name, numbers, options.closed, specials),
+            is_sparse(column),
+            specials,
+            target,
+        )
+
     @cached_property
     def with_target(self) -> Sample:
         """Only the rows that have a target."""
         name, closed = self.sample.name, self.sample.closed
         return Sample(name, self.numbers, closed, self.special_values, self.target)
+
+    def totals(self, edges: list[Number], options: BinningOptions, unit: float) -> Array:
+        outcome = None
+        if (target := self.target) and options.bin_values != "mean":
+            outcome = target.amounts(
+                target.event, target.numbers is not None and options.bin_values != "woe"
+            )
+        return bin_values.totals_of(self.numbers, outcome, edges, options, unit)
 
 
 class Fitting:
@@ -104,10 +133,12 @@ class Fitting:
         )
 
     def load(self, place: int) -> LoadedColumn:
-        column = self.dataset.iloc[:, place]
-        numbers, specials = number_column(column), self.options.special_values or ()
-        sample = Sample(self.names[place], numbers, self.options.closed, specials)
-        return LoadedColumn(numbers, sample, is_sparse(column), specials, self.target)
+        return LoadedColumn.of(
+            self.names[place], self.dataset.iloc[:, place], self.options, self.target
+        )
+
+    def read_target(self, place: int) -> Target:
+        return Target(self.dataset.iloc[:, place], self.options.event)
 
     def edges(self, column: LoadedColumn) -> list[Number]:
         method, sample = self.options.method, column.sample
@@ -136,15 +167,11 @@ class Fitting:
             name=sample.name,
             edges=edges,
             fitted_range=(sample.low, sample.high) if sample.size else None,
-            values=list(
-                bin_values.bin_values(
-                    self.options, edges, column.numbers, sample, self.target, column.sparse
-                )
-            ),
+            values=bin_values.bin_values(self.options, edges, column),
         )
 
     def _target(self, place: int) -> Target:
-        target = Target(self.dataset.iloc[:, place], self.options.event)
+        target = self.read_target(place)
         if self.options.method.supervised and not target.known.any():
             message = f"The target {quoted(target.name)} is blank in every row. Choose another."
             raise StudioError(Code.TOO_FEW_ROWS, message, "target")

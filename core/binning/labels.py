@@ -8,7 +8,9 @@ import numpy as np
 from ..decimals import Number, is_whole, shortened, written
 from ..number_column import Array
 from .cuts import Closed
-from .thresholds import count_below
+
+Counter = Callable[[Sequence[Number]], Array]
+"""How many values lie on the lower side of each of some edges."""
 
 BLANK_LABEL = "blank"
 
@@ -18,15 +20,15 @@ _LONG_FRACTION_DIGITS = 12
 
 
 def range_labels(
-    edges: Sequence[Number], closed: Closed, ascending: Callable[[], Array] | None = None
+    edges: Sequence[Number], closed: Closed, count_below: Counter | None = None
 ) -> list[str]:
-    """One distinct label for each regular bin. Given a way to the sorted values, long fractions
+    """One distinct label for each regular bin. Given a way to count the values, long fractions
     are shortened as far as leaves every one of those values in the bin that its label claims."""
     if not edges:
         return ["any value"]
     texts = [written(edge) for edge in edges]
-    if ascending is not None:
-        texts = _shortened(edges, closed, ascending)
+    if count_below:
+        texts = _shortened(edges, count_below)
     # No label starts with a minus sign, which a spreadsheet would take for a formula.
     if closed == "right":
         first = f"at most {texts[0]}" if edges[0] < 0 else f"{texts[0]} or less"
@@ -45,7 +47,7 @@ def extra_labels(special_values: Sequence[Number], missing_bin: bool) -> list[st
     return [f"code {written(code)}" for code in special_values] + [BLANK_LABEL] * missing_bin
 
 
-def _shortened(edges: Sequence[Number], closed: Closed, sort: Callable[[], Array]) -> list[str]:
+def _shortened(edges: Sequence[Number], count_below: Counter) -> list[str]:
     distinct = sorted(set(edges))
     texts = {edge: written(edge) for edge in distinct}
     pending = [
@@ -55,17 +57,17 @@ def _shortened(edges: Sequence[Number], closed: Closed, sort: Callable[[], Array
     ]
     if not pending:
         return [texts[edge] for edge in edges]
-    ascending = sort()
     # Staying nearer to its own edge than to the next keeps the labels distinct and in order.
     halfway = [-np.inf, *(low / 2 + high / 2 for low, high in pairwise(distinct)), np.inf]
-    true_counts = count_below(ascending, distinct, closed)
+    true_counts = count_below(distinct)
     for digits in range(_SHORT_DIGITS, 16):
         shorts = {place: shortened(distinct[place], digits) for place in pending}
         shorts = {p: short for p, short in shorts.items() if halfway[p] < short < halfway[p + 1]}
-        counts = count_below(ascending, list(shorts.values()), closed)
+        counts = count_below(list(shorts.values()))
         done = {p for p, count in zip(shorts, counts, strict=True) if count == true_counts[p]}
         for place in done:
             if shorts[place] != distinct[place]:
                 texts[distinct[place]] = f"about {written(shorts[place])}"
-        pending = [place for place in pending if place not in done]
+        if not (pending := [place for place in pending if place not in done]):
+            break
     return [texts[edge] for edge in edges]

@@ -38,6 +38,8 @@ class Mode(Settings, frozen=True, kw_only=True):
     menu_order: ClassVar[int] = 99
     supervised: ClassVar[bool] = False
     from_data: ClassVar[bool] = True
+    needs_all_values: ClassVar[bool] = True
+    """False if it asks the sample only about extremes and ranks, which works in parts too."""
 
     def find_edges(self, sample: Sample) -> list[Number]:
         """The inner edges, ascending. If `from_data`, the values are not all equal."""

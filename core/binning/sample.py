@@ -14,7 +14,7 @@ from ..words import quoted
 from .cuts import Closed, edge_between
 from .ranks import select_ranks
 from .target import Target
-from .thresholds import equals
+from .thresholds import count_below, equals
 
 _CLASSES_PICKED_OUT = 8
 
@@ -99,6 +99,9 @@ class Sample:
         values = self.ascending.take(ranks - 1, mode="clip")
         counts = np.array([group.searchsorted(values, "right") for group in self.by_class])
         return np.asarray(counts.T * (ranks > 0)[:, None])
+
+    def count_below(self, edges: Sequence[Number]) -> Array:
+        return count_below(self.ascending, edges, self.closed)
 
     def at_ranks(self, ranks: Array) -> Array:
         selected = None if "ascending" in vars(self) else select_ranks(self.values, ranks)

@@ -1,6 +1,7 @@
 """The column that supervised modes try to predict, as classes, as numbers, or as both."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -69,8 +70,7 @@ class Target:
         if self.is_continuous or len(self.classes) != 2:
             return None
         if self._asked_event is None:
-            first, second = (np.count_nonzero(self.codes == code) for code in (0, 1))
-            return self.classes[int(second <= first)]
+            return rarer(self.classes, [np.count_nonzero(self.codes == code) for code in (0, 1)])
         for name in self.classes:
             if folded(name) == folded(self._asked_event):
                 return name
@@ -81,10 +81,12 @@ class Target:
             "event",
         )
 
-    @cached_property
-    def events(self) -> Array | None:
-        """True in the rows that have the outcome of interest."""
-        return None if self.event is None else self.codes == self.classes.index(self.event)
+    def amounts(self, event: str | None, as_numbers: bool = False) -> Array:
+        """For averaging: its numbers, or 1 for the event and 0 for the rest. NaN where missing."""
+        if as_numbers and self.numbers is not None:
+            return self.numbers
+        is_event = [float(folded(name) == folded(event)) for name in self.classes]
+        return np.asarray(np.array([*is_event, np.nan])[self.codes])
 
     def require_two_classes(self, needed_by: str, advice: str) -> None:
         if self.event is None:
@@ -99,6 +101,11 @@ class Target:
     @cached_property
     def _classified(self) -> tuple[Array, list[str]]:
         return classify(self._column)
+
+
+def rarer(classes: list[str], counts: Any) -> str:
+    """Of two. On a tie the later one, such as yes, 1 or true."""
+    return classes[int(counts[1] <= counts[0])]
 
 
 def classify(column: pd.Series) -> tuple[Array, list[str]]:

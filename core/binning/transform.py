@@ -1,7 +1,6 @@
 """Fitted bins: what is saved, and how it is applied."""
 
 import math
-from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
@@ -19,7 +18,7 @@ from ..transform import SavedTransform, require, require_names
 from ..words import listed, quoted
 from .assign import BLANK, assign
 from .cuts import Closed
-from .labels import extra_labels, range_labels
+from .labels import Counter, extra_labels, range_labels
 from .modes import MODES
 from .options import BinValues
 
@@ -75,7 +74,7 @@ class BinningTransform(SavedTransform, frozen=True, kw_only=True, tag="bins"):
     def writes_amounts(self) -> bool:
         return self.bin_values in ("mean", "target_mean", "woe")
 
-    def apply(self, dataset: pd.DataFrame) -> pd.DataFrame:
+    def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
         found, made = find_numbers(dataset, [bins.name for bins in self.columns]), {}
         for bins, (place, column) in zip(tracked(self.columns), found, strict=True):
             binned = self._bin_sparse if is_sparse(column) else self._bin_dense
@@ -101,10 +100,10 @@ class BinningTransform(SavedTransform, frozen=True, kw_only=True, tag="bins"):
             notify_count(outside, "value", after=f"{after} The end bins are open-ended.")
         return assigned.codes
 
-    def labels(self, bins: ColumnBins, ascending: Callable[[], Array] | None = None) -> list[str]:
+    def labels(self, bins: ColumnBins, count_below: Counter | None = None) -> list[str]:
         if self.bin_values == "range":
             return [str(value) for value in bins.values]
-        ranges = range_labels(bins.edges, self.closed, ascending)
+        ranges = range_labels(bins.edges, self.closed, count_below)
         return ranges + extra_labels(self.special_values, self.missing_bin)
 
     def describe(self) -> str:

@@ -57,7 +57,7 @@ class ClusterTransform(SavedTransform, frozen=True, kw_only=True, tag="clusters"
         require(0 < len(self.centres) == len(self.sizes), "groups and sizes do not match")
         require({len(centre) for centre in self.centres} == {len(self.columns)}, "bad centres")
 
-    def apply(self, dataset: pd.DataFrame) -> pd.DataFrame:
+    def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
         found = find_numbers(dataset, [scale.name for scale in self.columns])
         points, complete = _points(self.columns, [column for _, column in found])
         codes = np.full(len(dataset), -1)

@@ -69,7 +69,7 @@ class IndicatorTransform(SavedTransform, frozen=True, kw_only=True, tag="indicat
         require_names([each.name for each in self.columns])
         require(any(each.values for each in self.columns), "there are no categories")
 
-    def apply(self, dataset: pd.DataFrame) -> pd.DataFrame:
+    def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
         check_dataset(dataset)
         places = find_columns(column_names(dataset), [each.name for each in self.columns])
         limits.check_table(len(dataset), sum(len(each.values) for each in self.columns))

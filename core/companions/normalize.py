@@ -77,7 +77,7 @@ class NormalizeTransform(SavedTransform, frozen=True, kw_only=True, tag="normali
     def output_name(self, scale: Scale) -> str:
         return scale.name if self.output_mode == "inplace" else f"{scale.name}_normalized"
 
-    def apply(self, dataset: pd.DataFrame) -> pd.DataFrame:
+    def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
         found = find_numbers(dataset, [scale.name for scale in self.columns])
         made = {
             (place, self.output_name(scale)): scale.scaled(number_column(column).floats())

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ..binning.assign import BLANK
-from ..binning.bin_values import bin_counts, class_counts, target_means
 from ..binning.evidence import divergences, entropy, log_ratios
 from ..binning.labels import BLANK_LABEL
+from ..binning.sample import Sample
 from ..binning.target import Target
+from ..binning.totals import bin_counts, bin_totals, means
 from ..binning.transform import BinningTransform, ColumnBins
 from ..columns import check_dataset, column_names, find_columns
 from ..errors import Code, StudioError
@@ -145,7 +146,9 @@ def _column_report(
 ) -> ColumnReport:
     with collect_notices():  # Values outside the fitted range are what a drift check is for.
         codes = [transform.codes(bins, number_column(column)) for column in columns]
-    labels = transform.labels(bins, lambda: np.sort(number_column(columns[0]).values))
+    labels = transform.labels(
+        bins, Sample(bins.name, number_column(columns[0]), transform.closed).count_below
+    )
     if any((each == BLANK).any() for each in codes):
         codes = [np.where(each == BLANK, len(labels), each) for each in codes]
         labels = [*labels, BLANK_LABEL]
@@ -170,17 +173,18 @@ def _add_target_figures(
     count = len(table["Range"])
     known = bin_counts(codes[target.known], count)
     if target.event is not None:
-        others, events = class_counts(codes, count, target)
+        events = bin_totals(codes, count, target.amounts(target.event))[1].astype(np.int64)
+        others = known - events
         table |= {"Events": events, "Event rate": events / np.where(known, known, np.nan)}
         table["Weight of evidence"] = log_ratios(others, events)
         table["Part of information value"] = parts = divergences(others, events)
         overall |= {"Information value": parts.sum(), "Strength": _verdict(STRENGTHS, parts.sum())}
     elif target.numbers is not None:
-        means = target_means(codes, count, target)
-        table["Target mean"] = np.where(known, means, np.nan)
+        bin_means = means(*bin_totals(codes, count, target.numbers))
+        table["Target mean"] = np.where(known, bin_means, np.nan)
         if target.is_continuous:
             amounts = target.numbers[target.known]
-            between = np.average((means - amounts.mean()) ** 2, weights=known)
+            between = np.average((bin_means - amounts.mean()) ** 2, weights=known)
             overall["Variation explained"] = between / amounts.var()
     if not target.is_continuous:
         classes = target.codes[target.known]

@@ -1,6 +1,6 @@
 """A file of any size as consecutive tables, in bounded memory, with the same types throughout."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +9,10 @@ from ..errors import Code, StudioError
 from ..files import AnyPath, stamp
 from ..notices import collect_notices
 from ..progress import reporting_as
+from ..words import folded
+from .cell_numbers import Survey
 from .csv_writer import MAY_HAVE_ACCENTS
+from .grid_table import GridTable
 from .options import ReadOptions
 from .read import format_of, habits, naming_faults, read_file, text_table
 from .text_blocks import file_chunks, find_encoding
@@ -20,32 +23,50 @@ STREAM_FROM_BYTES = 64_000_000
 
 
 def transformed_parts(
-    path: AnyPath, options: ReadOptions, change: Callable[[pd.DataFrame], pd.DataFrame]
+    path: AnyPath,
+    options: ReadOptions,
+    change: Callable[[pd.DataFrame], pd.DataFrame],
+    also_seen: Mapping[str, Survey] | None = None,
 ) -> Iterator[pd.DataFrame]:
+    """`also_seen` is what the columns hold in other files of the same dataset."""
     change = reporting_as(0, 0)(change)  # Progress is how far the file has been read.
     kind, before = format_of(path), stamp(path)
     packing = 10 if kind == "parquet" or Path(path).suffix.lower() == ".gz" else 1
     is_small = Path(path).stat().st_size * packing < STREAM_FROM_BYTES
-    # A Parquet column that is to change type is judged from all its rows at once.
-    if is_small or kind not in ("text", "parquet") or (kind == "parquet" and options.column_types):
-        yield change(read_file(path, options).table)
-        return
     with naming_faults(path):
-        yield from (
-            map(change, parquet_parts(path))
-            if kind == "parquet"
-            else _text_parts(path, options, change)
-        )
+        if kind == "text" and (also_seen or not is_small):
+            yield from _text_parts(path, options, change, also_seen or {})
+        # A Parquet column that is to change type is judged from all its rows at once.
+        elif kind == "parquet" and not is_small and not options.column_types:
+            yield from map(change, parquet_parts(path))
+        else:
+            yield change(read_file(path, options).table)
         if stamp(path) != before:
             raise StudioError(Code.FAILED, "It changed while it was being read. Try again.")
 
 
-def _text_parts(
-    path: AnyPath, options: ReadOptions, change: Callable[[pd.DataFrame], pd.DataFrame]
-) -> Iterator[pd.DataFrame]:
+def surveys_of(path: AnyPath, options: ReadOptions) -> dict[str, Survey]:
+    """What each column of a text file holds, by its folded name."""
+    with collect_notices(), naming_faults(path):
+        surveys = _surveyed(path, options)[0].surveys if format_of(path) == "text" else {}
+    return {folded(name): survey for name, survey in surveys.items()}
+
+
+def _surveyed(path: AnyPath, options: ReadOptions) -> tuple[GridTable, str]:
     encoding = options.encoding or find_encoding(file_chunks(path))
     with reporting_as(0, 0.4):
-        source = text_table(path, options, encoding, keep=False)
+        return text_table(path, options, encoding, keep=False), encoding
+
+
+def _text_parts(
+    path: AnyPath,
+    options: ReadOptions,
+    change: Callable[[pd.DataFrame], pd.DataFrame],
+    also_seen: Mapping[str, Survey],
+) -> Iterator[pd.DataFrame]:
+    source, encoding = _surveyed(path, options)
+    for name in source.surveys:
+        source.surveys[name] |= also_seen.get(folded(name), Survey())
     plans, mark = source.plan()
     # A stray word far down makes its column text from the top. This finds the cell to blame.
     for part in source.in_parts(plans, only=source.parts_with_first_words()):

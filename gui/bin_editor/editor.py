@@ -5,7 +5,7 @@ from qtpy.QtCore import Qt, Signal
 from qtpy.QtWidgets import QSplitter, QStackedLayout, QWidget
 
 from binstudio.core.decimals import Number
-from binstudio.core.errors import Code, StudioError
+from binstudio.core.errors import StudioError
 from binstudio.core.parameters import Values
 from binstudio.core.typed_numbers import read_number
 from binstudio.nodes.node import StudioNode
@@ -161,7 +161,7 @@ class BinEditor(QWidget):
         self.reset.setVisible(preview.is_edited)
         self._pages.setCurrentIndex(0)
         self._size_columns()
-        self.learnt.emit(preview.error or _miscount(preview), preview.detected)
+        self.learnt.emit(preview.error, preview.detected)
 
     def _show_failure(self, error: StudioError) -> None:
         self._show_message(error.message[:600])
@@ -249,14 +249,6 @@ class BinEditor(QWidget):
             self.table.setColumnWidth(RANGE, max(70, self.table.columnWidth(RANGE) - excess))
             needed -= excess
             self.halves.setSizes([self.width() - 17 - needed, needed])
-
-
-def _miscount(preview: Preview) -> StudioError | None:
-    bins = len(preview.edges) + 1
-    if preview.names is None or len(preview.names) == bins:
-        return None
-    message = f"Bin names: there are {bins} bins and {len(preview.names)} names."
-    return StudioError(Code.WRONG_COUNT, message, "names")
 
 
 def _readable_scale(profile: Profile) -> int:

@@ -16,12 +16,7 @@ def with_edges(values: Values, preview: Preview, old: list[Number], edges: list[
     edges = sorted(set(edges))
     types_them = mode is not None and "edges" in mode.__struct_fields__
     changes: dict[str, Any]
-    if (
-        types_them
-        and edges
-        and not preview.is_edited
-        and (len(preview.columns) == 1 or preview.error)
-    ):
+    if types_them and edges and not preview.is_edited and (len(preview.columns) == 1 or not old):
         changes = {"edges": edges}
     else:
         changes = {"edited_edges": _others(values, "edited_edges", column) | {column: edges}}

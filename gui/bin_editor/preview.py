@@ -12,6 +12,7 @@ from binstudio.core.binning.fit import Fitting, LoadedColumn
 from binstudio.core.binning.labels import extra_labels, range_labels
 from binstudio.core.binning.options import BinningOptions
 from binstudio.core.binning.thresholds import count_below
+from binstudio.core.binning.totals import bin_counts, bin_totals
 from binstudio.core.decimals import Number, is_whole, widened
 from binstudio.core.errors import StudioError
 from binstudio.core.notices import collect_notices
@@ -41,16 +42,16 @@ class Profile:
         codes = assign(column.numbers, [0], self.closed, specials, missing_bin=True).codes
         unfitted = (codes > 1) | np.isinf(column.numbers.values)
         slots = 3 + len(specials)
-        self._other_counts = bin_values.bin_counts(codes[unfitted], slots)
+        self._other_counts = bin_counts(codes[unfitted], slots)
         self.rate_name, self._totals = "", None
-        amounts = (target.numbers if target.events is None else target.events) if target else None
-        if target and amounts is not None:
-            self.rate_name = "Target mean" if target.events is None else "Event rate"
+        if target and (target.event is not None or target.numbers is not None):
+            amounts = target.amounts(target.event, as_numbers=target.event is None)
+            self.rate_name = "Target mean" if target.event is None else "Event rate"
             self._totals = np.append(0.0, column.with_target.in_order(amounts).cumsum())
             self._labelled = column.with_target.ascending
-            known = unfitted & target.known
-            self._other_known = bin_values.bin_counts(codes[known], slots)
-            self._other_sums = np.bincount(codes[known], amounts[known], slots)
+            self._other_known, self._other_sums = bin_totals(
+                codes[unfitted], slots, amounts[unfitted]
+            )
 
     def quantile(self, share: float) -> Number:
         return (
@@ -60,7 +61,9 @@ class Profile:
         )
 
     def tally(self, edges: list[Number], computed: bool = False) -> Tally:
-        labels = range_labels(edges, self.closed, (lambda: self.ascending) if computed else None)
+        labels = range_labels(
+            edges, self.closed, self.column.sample.count_below if computed else None
+        )
         labels += extra_labels(self.column.special_values, missing_bin=True)
         counts = _with_others(np.diff(self._stops(self.ascending, edges)), self._other_counts)
         if self._totals is None:
@@ -75,6 +78,7 @@ class Profile:
 
 
 def _with_others(regular: Array, others: Array) -> Array:
+    regular = regular.astype(others.dtype)
     regular[0] += others[0]
     regular[-1] += others[1]
     return np.concatenate([regular, others[2:]])
@@ -117,6 +121,12 @@ class Previewer:
         is_edited = bin_values.edited_edges(options, name) is not None
         with collect_notices() as notices:
             edges = [] if error else fitting.edges(profile.column)
+        names = names_of(values, name)
+        if names and not error:
+            try:
+                bin_values.check_names(names, name, len(edges) + 1, [])
+            except StudioError as fault:
+                error = fault
         detected: dict[str, Any] = {}
         if target := fitting.target:
             kind = "numeric" if target.is_continuous else "classes"
@@ -126,7 +136,7 @@ class Previewer:
             profile,
             edges,
             profile.tally(edges, computed=options.method.from_data and not is_edited),
-            names_of(values, name),
+            names,
             is_edited,
             error,
             [] if is_edited else [notice.message for notice in notices],

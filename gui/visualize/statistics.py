@@ -7,9 +7,9 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 
-from binstudio.core.binning.bin_values import bin_counts
 from binstudio.core.binning.sample import Sample
 from binstudio.core.binning.thresholds import count_below
+from binstudio.core.binning.totals import bin_counts
 from binstudio.core.decimals import Number, is_whole, rounded, widened
 from binstudio.core.number_column import Array, column_type, number_column
 from binstudio.core.tables.plain_columns import plain_column

@@ -74,3 +74,14 @@ def test_the_report_is_shown_and_saved(opened, tmp_path):
     opened.will_choose(tmp_path / "report")
     opened.click(view.save)
     assert "Information value" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_transformation_is_copied_as_sql_and_as_formulas(opened):
+    opened.will_answer("OK", "customers")
+    opened.click(opened.canvas.viewport(), opened.at(opened.bins, output=1))
+    opened.pick("Copy as SQL", "PostgreSQL")
+    assert QApplication.clipboard().text().endswith('FROM "customers" AS t')
+    opened.port_menu(opened.bins, 1, "Copy as Excel Formula")
+    assert (
+        QApplication.clipboard().text().startswith("age_quantized\tpay_quantized\n=IF(ISNUMBER(B2)")
+    )

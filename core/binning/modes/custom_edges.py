@@ -13,6 +13,7 @@ class CustomEdges(Mode, frozen=True):
     key = "custom_edges"
     label = "Custom Edges"
     menu_order = 3
+    needs_all_values = False
     from_data = False
 
     edges: Annotated[

@@ -12,6 +12,7 @@ class EqualWidth(Mode, frozen=True):
     key = "equal_width"
     label = "Equal Width"
     menu_order = 2
+    needs_all_values = False
 
     n_bins: BinCount = 10
 

@@ -15,6 +15,7 @@ class EqualWidthCustom(Mode, frozen=True):
     key = "equal_width_custom"
     label = "Equal Width with Custom Start and Stop"
     menu_order = 4
+    needs_all_values = False
     from_data = False
 
     first_edge: Annotated[Number, About(Kind.NUMBER, "First edge", "Where the steps start.")] = 0

@@ -19,6 +19,7 @@ class Quantiles(Mode, frozen=True):
     key = "quantiles"
     label = "Quantiles"
     menu_order = 1
+    needs_all_values = False
 
     n_bins: BinCount = 10
     normalization: Annotated[

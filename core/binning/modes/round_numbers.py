@@ -16,6 +16,7 @@ class RoundNumbers(Mode, frozen=True):
     key = "round_numbers"
     label = "Round Numbers"
     menu_order = 9
+    needs_all_values = False
 
     n_bins: Annotated[
         int, bin_count("About this many bins", "The round step that comes nearest is used.")

@@ -1,0 +1,53 @@
+"""`bin` and `apply` on a folder of files, which run on Dask."""
+
+from pathlib import Path
+
+from binstudio.core import ITransform
+from binstudio.core.binning.options import BinningOptions
+from binstudio.core.errors import Code, StudioError
+from binstudio.core.files import absolute, make_folder
+from binstudio.core.tables.options import WRITE_SUFFIXES, ReadOptions, WriteOptions
+from binstudio.core.words import quoted
+
+from .flags import refuse_to_replace
+
+_SUFFIXES = (".parquet", ".csv", ".tsv", ".csv.gz", ".tsv.gz")
+
+
+def run_on_folder(
+    source: Path,
+    output: Path,
+    bins: BinningOptions | ITransform,
+    reading: ReadOptions,
+    writing: WriteOptions,
+    scheduler: str | None,
+    overwrite: bool,
+) -> ITransform:
+    """Fits the bins if they are not yet fitted, and writes a file for each file read."""
+    from binstudio.core.distributed.folder import Folder, cluster
+
+    source, output = absolute(source), absolute(output)
+    found = sorted(source.rglob("*")) if source.is_dir() else []
+    files = [
+        f
+        for f in found
+        if f.name.lower().endswith(_SUFFIXES) and f.name[0] not in "._" and f.is_file()
+    ]
+    if not files:
+        raise StudioError(
+            Code.EMPTY, f"{quoted(source)} is not a folder with Parquet or CSV files."
+        )
+    if output.suffix.lower() in WRITE_SUFFIXES or output.resolve().is_relative_to(source.resolve()):
+        message = "For a folder of files, -o names another folder, outside the one that is read."
+        raise StudioError(Code.UNREADABLE, message)
+    outputs = [output / str(file.relative_to(source)).removesuffix(".gz") for file in files]
+    if len(set(outputs)) < len(outputs) or set(outputs) & set(files):
+        raise StudioError(Code.FAILED, "Two files would get the same name. Choose another folder.")
+    refuse_to_replace([] if overwrite else [path for path in outputs if path.exists()])
+    with cluster(scheduler):
+        folder = Folder.surveyed(files, reading)
+        transform = folder.fit(bins) if isinstance(bins, BinningOptions) else bins
+        for parent in {path.parent for path in outputs}:
+            make_folder(parent)
+        folder.apply(transform, outputs, writing)
+    return transform

@@ -1,0 +1,106 @@
+"""A folder of Parquet or CSV files as one dataset, for the command."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import dask
+import pandas as pd
+from distributed import Client, LocalCluster
+
+from ..binning.options import BinningOptions
+from ..binning.transform import BinningTransform
+from ..columns import column_names, find_columns, take_columns
+from ..errors import Code, StudioError
+from ..notices import Notice, collect_notices, pass_on
+from ..tables.cell_numbers import Survey
+from ..tables.options import ReadOptions, WriteOptions
+from ..tables.stream import surveys_of, transformed_parts
+from ..tables.write import write_parts
+from ..transform import ITransform
+from ..words import quoted
+from .fit import ROWS_GLANCED_AT, PartedFitting
+from .sample import on_each
+
+
+@contextmanager
+def cluster(address: str | None) -> Iterator[None]:
+    """The user's own cluster, or one on this machine with no dashboard."""
+    with ExitStack() as stack:
+        # A worker's failure comes back as an exception, and is told once, in plain words.
+        stack.enter_context(
+            dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"})
+        )
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        target = address or stack.enter_context(
+            LocalCluster(host="127.0.0.1", dashboard_address=None, silence_logs=logging.CRITICAL)
+        )
+        try:
+            stack.enter_context(Client(target, timeout=10))
+        except (OSError, ValueError) as error:
+            message = f"No Dask scheduler answers at {quoted(address)}. Check the address."
+            raise StudioError(Code.FAILED, message) from error
+        yield
+
+
+@dataclass(frozen=True)
+class Folder:
+    files: list[Path]
+    options: ReadOptions
+    surveys: dict[str, Survey]
+    """Of all the text files together, so that a column has one type in all of them."""
+
+    @classmethod
+    def surveyed(cls, files: list[Path], options: ReadOptions) -> "Folder":
+        merged: dict[str, Survey] = {}
+        for surveys in on_each(files, surveys_of, options):
+            for name, survey in surveys.items():
+                merged[name] = merged.get(name, Survey()) | survey
+        return cls(files, options, merged)
+
+    def fit(self, options: BinningOptions) -> BinningTransform:
+        reader = replace(self, files=[])
+        heads = (dask.delayed(reader._head)(path).compute() for path in self.files)
+        head = next((each for each in heads if len(each)), None)
+
+        def parts_of(names: list[str]) -> list[Any]:
+            return [dask.delayed(reader._columns)(path, names) for path in self.files]
+
+        return PartedFitting(
+            reader._head(self.files[0]) if head is None else head, parts_of, options
+        ).transform()
+
+    def apply(self, transform: ITransform, outputs: list[Path], options: WriteOptions) -> None:
+        pairs = list(zip(self.files, outputs, strict=True))
+        for notices in on_each(pairs, replace(self, files=[])._apply_to_file, transform, options):
+            pass_on(notices)
+
+    def _parts(
+        self, path: Path, change: Callable[[pd.DataFrame], pd.DataFrame]
+    ) -> Iterator[pd.DataFrame]:
+        return transformed_parts(path, self.options, change, self.surveys)
+
+    def _head(self, path: Path) -> pd.DataFrame:
+        with collect_notices(), closing(self._parts(path, lambda part: part)) as parts:  # type: ignore[type-var]
+            return next(parts).head(ROWS_GLANCED_AT).copy()
+
+    def _columns(self, path: Path, names: list[str]) -> pd.DataFrame:
+        def pick(part: pd.DataFrame) -> pd.DataFrame:
+            return (
+                take_columns(part, find_columns(column_names(part), names))
+                .set_axis(names, axis=1)
+                .copy()
+            )
+
+        with collect_notices():
+            return pd.concat(self._parts(path, pick), ignore_index=True)
+
+    def _apply_to_file(
+        self, paths: tuple[Path, Path], transform: ITransform, options: WriteOptions
+    ) -> list[Notice]:
+        with collect_notices() as notices:
+            write_parts(self._parts(paths[0], transform.apply), paths[1], options)
+        return notices

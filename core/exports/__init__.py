@@ -1,0 +1,1 @@
+"""A transform as SQL or as spreadsheet formulas. Both are written from the same `rules`."""

@@ -1,0 +1,101 @@
+"""What a transform does to each column, in terms that any formula language can say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..binning.cuts import Closed
+from ..binning.transform import BinningTransform
+from ..columns import arrange
+from ..companions.indicators import IndicatorTransform
+from ..companions.normalize import NormalizeTransform
+from ..decimals import Number
+from ..errors import Code, StudioError
+from ..transform import ITransform
+from ..words import folded
+
+Value = Number | str
+
+
+@dataclass(frozen=True)
+class Binned:
+    source: str
+    closed: Closed
+    edges: Sequence[Number]
+    values: Sequence[Value]
+    special: dict[Number, Value]
+    blank: Value | None
+    is_whole: bool
+    """Whether its values are bin numbers, and not amounts that happen to be whole."""
+
+
+@dataclass(frozen=True)
+class Scaled:
+    source: str
+    centre: float
+    spread: float
+
+
+@dataclass(frozen=True)
+class Flagged:
+    source: str
+    category: Value
+    ignores_case: bool
+
+
+Rule = Binned | Scaled | Flagged
+
+
+@dataclass(frozen=True)
+class Recipe:
+    input_columns: list[str]
+    outputs: list[tuple[str, Rule | None]]
+    """Every column of the result, in order. One with no rule is passed through."""
+    only_appends: bool
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        return {name: rule for name, rule in self.outputs if rule}
+
+
+def recipe_of(transform: ITransform) -> Recipe:
+    made: list[tuple[str, Rule]]
+    if isinstance(transform, BinningTransform):
+        made = []
+        for bins in transform.columns:
+            regular, extra = bins.values[: len(bins.edges) + 1], bins.values[len(bins.edges) + 1 :]
+            special = dict(zip(transform.special_values, extra, strict=False))
+            blank = extra[-1] if transform.missing_bin else None
+            is_whole = all(isinstance(value, int) for value in bins.values)
+            rule = Binned(
+                bins.name, transform.closed, bins.edges, regular, special, blank, is_whole
+            )
+            made.append((transform.output_name(bins), rule))
+    elif isinstance(transform, NormalizeTransform):
+        made = [
+            (transform.output_name(s), Scaled(s.name, s.centre, s.spread))
+            for s in transform.columns
+        ]
+    elif isinstance(transform, IndicatorTransform):
+        made = [
+            (
+                name,
+                Flagged(each.name, value, list(map(folded, each.texts)).count(folded(value)) < 2),
+            )
+            for each in transform.columns
+            for name, value in zip(each.output_names, each.values, strict=True)
+        ]
+    else:
+        raise StudioError(
+            Code.FAILED,
+            "This transformation cannot be exported as SQL or a formula. Bins, normalizing and "
+            "indicator values can. Use Apply Transformation or `binstudio apply` for it.",
+        )
+    names = list(dict.fromkeys([*transform.input_columns, *(rule.source for _, rule in made)]))
+    places = {name: place for place, name in enumerate(names)}
+    layout = arrange(
+        names, [(places[rule.source], name) for name, rule in made], transform.output_mode
+    )
+    outputs = [
+        (name, made[at - len(names)][1] if at >= len(names) else None) for name, at in layout
+    ]
+    return Recipe(names, outputs, transform.output_mode == "append")

@@ -1,0 +1,48 @@
+"""On Dask's own threads. The real cluster is in tests/outside."""
+
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+
+from binstudio.core import group_data_into_bins
+from binstudio.core.binning.modes import MODES
+from binstudio.core.distributed import sample
+from support import error_of
+
+
+@pytest.fixture
+def table(monkeypatch):
+    monkeypatch.setattr(sample, "_PIVOTS_PER_ROUND", 300)
+    random = np.random.default_rng(0)
+    x = np.where(random.random(6000) < 0.1, np.nan, random.lognormal(size=6000))
+    x[:1500] = np.nan
+    tied = random.integers(-99, 5000, 6000) * (random.random(6000) < 0.3) + 2**60
+    y = np.where(np.sort(random.random(6000)) < 0.4, "bad", "good")
+    return pd.DataFrame({"x": x, "tied": tied, "small": random.integers(-99, -90, 6000), "y": y})
+
+
+@pytest.mark.parametrize("closed", ["right", "left"])
+@pytest.mark.parametrize("mode", MODES)
+def test_every_mode_gives_the_transform_that_it_gives_in_memory(table, mode, closed):
+    options = {"mode": mode, "target": "y", "closed": closed, "special_values": [-99]}
+    options |= {"edges": [1, 2]} if mode == "custom_edges" else {"bin_values": "range"}
+    expected, transform = group_data_into_bins(table, **options)
+    lazy, found = group_data_into_bins(dd.from_pandas(table, npartitions=5), **options)
+    assert found == transform
+    pd.testing.assert_frame_equal(lazy.compute().iloc[:, 4:], expected.iloc[:, 4:])
+
+
+@pytest.mark.parametrize("how", ["mean", "target_mean", "woe"])
+def test_learnt_values_add_up_over_the_parts(table, how):
+    options = {"target": "y", "bin_values": how, "missing_bin": True}
+    expected = group_data_into_bins(table, **options)[1]
+    found = group_data_into_bins(dd.from_pandas(table, npartitions=5), **options)[1]
+    for ours, theirs in zip(found.columns, expected.columns, strict=True):
+        assert ours.values == pytest.approx(theirs.values, rel=1e-12)
+
+
+def test_errors_are_the_usual_ones(table):
+    frame = dd.from_pandas(table, npartitions=2)
+    assert error_of(group_data_into_bins, frame, columns="y").code == 17
+    assert error_of(group_data_into_bins, frame[frame["small"] > 0]).code == 21

@@ -1,0 +1,74 @@
+import math
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from export_cases import X, assert_same, check_sql, new_data, rows_of, transforms
+
+from binstudio.core.exports.sql import to_sql
+
+pytestmark = pytest.mark.parametrize("transform", list(transforms()))
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    """A server of its own, on a socket in a temporary folder."""
+    import psycopg
+
+    programs = Path(
+        shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    ).parent
+    user = "postgres" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def run(program, *arguments):
+            command = [programs / program, "-D", f"{folder}/data", *arguments]
+            subprocess.run(command, check=True, user=user, cwd=folder, stdout=subprocess.DEVNULL)
+
+        run("initdb", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-locale")
+        run("pg_ctl", "-l", f"{folder}/log", "-o", f"-k {folder} -c listen_addresses=''", "start")
+        try:
+            with psycopg.connect(
+                host=folder, user="tester", dbname="postgres", autocommit=True
+            ) as link:
+                yield link
+        finally:
+            run("pg_ctl", "stop")
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    from pyspark.sql import SparkSession
+
+    os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
+    builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
+    session = builder.config(
+        "spark.sql.warehouse.dir", str(tmp_path_factory.mktemp("spark"))
+    ).getOrCreate()
+    yield session
+    session.stop()
+
+
+def test_postgres(postgres, transform):
+    check_sql(postgres, "postgres", transform, mark="%s", double="DOUBLE PRECISION")
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_spark(spark, transform):
+    new = new_data(transform)
+    rows = [
+        (math.nan if at == len(new) - 5 else x, n, y) for at, (x, n, y) in enumerate(rows_of(new))
+    ]
+    assert math.isnan(new[X].iloc[-5])
+    spark.createDataFrame(rows, "x double, n bigint, y string").toDF(*new).createOrReplaceTempView(
+        "rows"
+    )
+    result = spark.sql(to_sql(transform, "spark", "rows"))
+    found = [[None if cell != cell else cell for cell in row] for row in result.collect()]
+    assert_same(result.columns, found, transform.apply(new))
