@@ -71,8 +71,9 @@ def rows_of(table):
 
 def assert_same(names, rows, expected):
     assert list(names) == list(expected.columns)
-    assert [tuple(row) for row in rows] == [
-        pytest.approx(row, rel=1e-13) for row in rows_of(expected)
+    assert [list(row) for row in rows] == [
+        [pytest.approx(cell, rel=1e-13) if isinstance(cell, float) else cell for cell in row]
+        for row in rows_of(expected)
     ]
 
 

@@ -63,5 +63,5 @@ def test_the_export_command(tmp_path, capsys):
     formula = '=IF(ISNUMBER(B2),INDEX({1,2},1+SUMPRODUCT(--(B2>5))),IF(TRIM(B2)="","",NA()))'
     assert capsys.readouterr().out == f"n_quantized\t{formula}\n"
     assert command("export", path, "--to", "sql", "--dialect", "mysql", "--table", "a") == 0
-    assert "WHEN `t`.`n` <= 5 THEN 1" in " ".join(capsys.readouterr().out.split())
+    assert "WHEN t.`n` <= 5 THEN 1" in " ".join(capsys.readouterr().out.split())
     assert command("export", path, "--to", "sql") == 2

@@ -20,10 +20,10 @@ TO_CSV = "csv:Text - txt - csv (StarCalc):{},34,76"
 def convert(tmp_path_factory):
     profile = f"-env:UserInstallation={tmp_path_factory.mktemp('profile').as_uri()}"
 
-    def run(paths, to):
+    def run(paths, to, *options):
         folder = tmp_path_factory.mktemp("converted")
         command = ["soffice", profile, "--headless", "--convert-to", to, "--outdir", folder]
-        subprocess.run([*command, *paths], check=True, capture_output=True)
+        subprocess.run([*command, *options, *paths], check=True, capture_output=True)
         return [folder / f"{path.stem}.{to.split(':')[0]}" for path in paths]
 
     return run
@@ -53,7 +53,8 @@ def test_our_workbook_opens_with_every_value_as_it_was(convert, tmp_path):
 
 def test_our_csv_opens_with_its_accents_and_runs_no_formula(convert, tmp_path):
     write_table(TABLE[["=name", "kg"]], tmp_path / "ours.csv")
-    (book,) = convert([tmp_path / "ours.csv"], "xlsx")
+    # With no window, LibreOffice takes the encoding from these options and not from the file.
+    (book,) = convert([tmp_path / "ours.csv"], "xlsx", "--infilter=CSV:44,34,76")
     assert list(openpyxl.load_workbook(book).active.values)[:3] == [
         ("'=name", "kg"),
         ("'=1+1", 2.5),

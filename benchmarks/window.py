@@ -1,0 +1,258 @@
+"""The window's figures. Run it with a display: uv run python benchmarks/window.py"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from measure import mixed_table, print_heading, print_row, seconds, side_by_side
+from qtpy.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from qtpy.QtGui import QDragEnterEvent, QDropEvent
+from qtpy.QtTest import QTest
+from qtpy.QtWidgets import QApplication, QFileDialog
+
+from binstudio.core.binning.modes import MODES
+from binstudio.gui.app import start
+from binstudio.gui.properties.column_selector import ColumnSelector
+from binstudio.gui.visualize.viewer import Viewer
+from binstudio.nodes.experiment import Experiment
+from binstudio.nodes.library import NODE_TYPES
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+BARE = """import os, pandas
+from PySide6.QtWidgets import QApplication, QMainWindow
+app = QApplication([]); window = QMainWindow(); window.show()
+"""
+OURS = """import gc, os
+gc.disable()
+import binstudio.cli.entry
+from binstudio.gui.system_check import check_system
+check_system(True)
+from binstudio.gui.app import start
+app, window = start()
+"""
+UNTIL_PAINTED = """
+while not window.windowHandle().isExposed(): app.processEvents()
+app.processEvents(); window.repaint(); os._exit(0)
+"""
+
+
+class Bench:
+    def __init__(self):
+        self.app, self.window = start()
+        self.canvas, self.scene = self.window.canvas, self.window.scene
+        self.gestures = 0
+        self.settle()
+
+    def settle(self):
+        """Run the event loop until all work is done. Gives the longest gap between its ticks."""
+        loop, ticks = QEventLoop(), [time.perf_counter()]
+
+        def tick():
+            ticks.append(time.perf_counter())
+            if len(ticks) > 2 and self.window.runs.is_settled:
+                loop.quit()
+
+        timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(tick)
+        timer.start()
+        loop.exec()
+        timer.stop()
+        return float(np.diff(ticks).max())
+
+    def pause(self, action):
+        return max(seconds(action), self.settle())
+
+    def port(self, node, output=None, input=None):
+        item = self.scene.nodes[node]
+        return self.canvas.mapFromScene(
+            (item.inputs[input] if output is None else item.outputs[output]).scenePos()
+        )
+
+    def drop_file(self, path):
+        mime = QMimeData()
+        mime.setUrls([QUrl.fromLocalFile(str(path))])
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(400, 40), Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
+            QApplication.sendEvent(self.canvas.viewport(), event)
+        self.gestures += 1
+
+    def drag(self, start, end):
+        viewport = self.canvas.viewport()
+        QTest.mousePress(viewport, LEFT, PLAIN, start)
+        QTest.mouseMove(viewport, end)
+        QTest.mouseRelease(viewport, LEFT, PLAIN, end)
+        self.gestures += 1
+
+    def grow(self, node, output, typed, sideways=0):
+        """Drag a wire to empty canvas, and click the node that the typed letters find."""
+        self.canvas.fit()
+        start = self.port(node, output)
+        self.drag(start, start + QPoint(sideways, 30))
+        popup = QApplication.activePopupWidget()
+        QTest.keyClicks(popup.box, typed)
+        QTest.keyClick(popup.box, Qt.Key.Key_Return)
+        self.gestures += 1
+        self.settle()
+        return self.window.document.flow.nodes[-1]
+
+    def click(self, button):
+        QTest.mouseClick(button, LEFT)
+        self.gestures += 1
+
+    def browse(self, path):
+        QFileDialog.getSaveFileName = lambda *a, **k: (str(path), "")
+        self.click(self.window.properties.page.form.fields["path"].editor.browse)
+        self.gestures += 1
+
+    def frames(self, widget, start):
+        QTest.mousePress(widget, LEFT, PLAIN, start)
+        times = []
+        for step in range(120):
+            began = time.perf_counter()
+            QTest.mouseMove(widget, start + QPoint(abs(step % 60 - 30) - 15, step % 7))
+            self.app.processEvents()
+            self.app.processEvents()
+            times.append(time.perf_counter() - began)
+        QTest.mouseRelease(widget, LEFT, PLAIN, start)
+        self.settle()
+        return f"{ms(statistics.median(times))}; 95% within {ms(np.quantile(times, 0.95))}"
+
+
+def ms(duration):
+    return f"{duration * 1000:,.0f} ms"
+
+
+def main_job(bench, folder):
+    window, source = bench.window, folder / "data.csv"
+    mixed_table(1_000_000).write_csv(source)
+    pauses = {"loading": bench.pause(lambda: bench.drop_file(source))}
+    split = bench.grow(window.document.flow.nodes[0], 0, "split")
+    bins = bench.grow(split, 0, "bins", -120)
+    bench.grow(bins, 0, "export", -150)
+    bench.browse(folder / "train.csv")
+    applied = bench.grow(bins, 1, "apply", 150)
+    bench.canvas.fit()
+    bench.drag(bench.port(split, 1), bench.port(applied, input=1))
+    export = bench.grow(applied, 0, "export")
+    bench.browse(folder / "test.csv")
+    pauses["binning and exporting"] = bench.pause(lambda: bench.click(window.footer.run))
+    assert (folder / "train.csv").exists() and (folder / "test.csv").exists()
+    print_row("Gestures from an empty canvas to binned train and test files", "15", bench.gestures)
+
+    window.document.join((window.document.flow.nodes[0].outputs[0], bins.inputs[0]))
+    pauses["opening the editor"] = bench.pause(lambda: bench.scene.select([bins]))
+    pauses["viewing"] = bench.pause(lambda: window.ports.visualize(bins.outputs[0]))
+    view = window.findChild(Viewer).view
+    pauses["sorting"] = bench.pause(lambda: view.sort(True))
+    pauses["scrolling"] = bench.pause(view.table.scrollToBottom)
+    view.window().close()
+    window.document.edit(export, {"path": str(folder / "test.xlsx")})
+    window.document.edit(split, {"share": 0.95})
+    pauses["writing a workbook"] = bench.pause(lambda: window.flows.run([export]))
+    for doing, longest in pauses.items():
+        print_row(f"Longest pause while {doing}, 1M x 10", "100 ms", ms(longest))
+    return bins
+
+
+def editor(bench, bins):
+    window, plot = bench.window, bench.window.preview.editor.histogram
+    bench.scene.select([bins])
+
+    def change(**values):
+        window.document.edit(bins, values)
+        bench.settle()
+        plot.repaint()
+
+    change(target="side")
+    slowest = {}
+    for key, mode in MODES.items():
+        (name, *_) = (each.name for each in mode.declared())
+        settings = {"n_bins": (8, 10, 12), "max_depth": (2, 3, 4), "edges": ("10", "10, 20", "30")}
+        change(mode=key)
+        trials = [
+            seconds(lambda n=name, v=v: change(**{n: v})) for v in settings.get(name, (-1, -2, -3))
+        ]
+        slowest[mode.label] = statistics.median(trials)
+    worst = max(slowest, key=slowest.get)
+    print_row(
+        f"Parameter change to preview, 1M rows, slowest mode ({worst})",
+        "100 ms",
+        ms(slowest[worst]),
+    )
+    change(mode="quantiles", n_bins=10)
+    print_row(
+        "A frame of dragging an edge, 1M rows",
+        "16 ms",
+        bench.frames(plot, QPoint(round(plot.x_of(plot.edges[4])), 60)),
+    )
+
+
+def large_flow(bench, count):
+    flow = Experiment()
+    for number in range(count):
+        node = flow.add(NODE_TYPES["split_data" if number else "enter_data_manually"])
+        node.position = (number % 10 * 270, number // 10 * 110)
+        if number:
+            flow.wire(flow.nodes[max(0, number - 10)], node)
+    flow.nodes[0].values = flow.nodes[0].edited({"cells": "a\n" + "1\n" * 100})
+    opening = bench.pause(lambda: bench.window.document.replace(flow))
+    bench.canvas.fit()
+    bench.settle()
+    middle = bench.canvas.mapFromScene(
+        bench.scene.nodes[flow.nodes[count // 2 + 5]].sceneBoundingRect().center()
+    )
+    print_row(
+        f"A frame of dragging a node in a flow of {count}",
+        "16 ms" * (count == 200),
+        bench.frames(bench.canvas.viewport(), middle),
+    )
+    print_row(
+        f"Longest pause opening, then running, a flow of {count}",
+        "",
+        f"{ms(opening)}, {ms(bench.pause(bench.window.flows.run))}",
+    )
+
+
+def selector(bench):
+    wide = pd.DataFrame(np.zeros((10, 5000)), columns=[f"column {n}" for n in range(5000)])
+    made = []
+    opening = bench.pause(
+        lambda: (made.append(ColumnSelector(bench.window, wide, None)), made[0].show())
+    )
+    typing = bench.pause(lambda: QTest.keyClicks(made[0].available.search, "4"))
+    made[0].close()
+    print_row(
+        "Column selector with 5,000 columns: opening, a keystroke",
+        "",
+        f"{ms(opening)}, {ms(typing)}",
+    )
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["BINSTUDIO_HOME"] = folder
+        print_heading("What", "Target", "Measured")
+        launches = [
+            lambda s=s: subprocess.run([sys.executable, "-c", s + UNTIL_PAINTED], check=True)
+            for s in (OURS, BARE)
+        ]
+        (ours, bare), _ = side_by_side(launches, 7)
+        print_row(
+            "Launch, against a bare Qt window with pandas", "2x", f"{ours / bare:.2f}x ({ms(ours)})"
+        )
+        bench = Bench()
+        editor(bench, main_job(bench, Path(folder)))
+        for count in (200, 500):
+            large_flow(bench, count)
+        selector(bench)
+        bench.window.shut_down()
+
+
+if __name__ == "__main__":
+    main()
