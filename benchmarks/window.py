@@ -14,7 +14,7 @@ from measure import mixed_table, print_heading, print_row, seconds, side_by_side
 from qtpy.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from qtpy.QtGui import QDragEnterEvent, QDropEvent
 from qtpy.QtTest import QTest
-from qtpy.QtWidgets import QApplication, QFileDialog
+from qtpy.QtWidgets import QApplication, QListWidget
 
 from binstudio.core.binning.modes import MODES
 from binstudio.gui.app import start
@@ -96,18 +96,13 @@ class Bench:
         self.drag(start, start + QPoint(sideways, 30))
         popup = QApplication.activePopupWidget()
         QTest.keyClicks(popup.box, typed)
-        QTest.keyClick(popup.box, Qt.Key.Key_Return)
+        QTest.mouseClick(popup.findChild(QListWidget).viewport(), LEFT, PLAIN, QPoint(20, 8))
         self.gestures += 1
         self.settle()
         return self.window.document.flow.nodes[-1]
 
     def click(self, button):
         QTest.mouseClick(button, LEFT)
-        self.gestures += 1
-
-    def browse(self, path):
-        QFileDialog.getSaveFileName = lambda *a, **k: (str(path), "")
-        self.click(self.window.properties.page.form.fields["path"].editor.browse)
         self.gestures += 1
 
     def frames(self, widget, start):
@@ -135,14 +130,12 @@ def main_job(bench, folder):
     split = bench.grow(window.document.flow.nodes[0], 0, "split")
     bins = bench.grow(split, 0, "bins", -120)
     bench.grow(bins, 0, "export", -150)
-    bench.browse(folder / "train.csv")
     applied = bench.grow(bins, 1, "apply", 150)
     bench.canvas.fit()
     bench.drag(bench.port(split, 1), bench.port(applied, input=1))
     export = bench.grow(applied, 0, "export")
-    bench.browse(folder / "test.csv")
     pauses["binning and exporting"] = bench.pause(lambda: bench.click(window.footer.run))
-    assert (folder / "train.csv").exists() and (folder / "test.csv").exists()
+    assert len(list(folder.glob("data-binned*.csv"))) == 2
     print_row("Gestures from an empty canvas to binned train and test files", "15", bench.gestures)
 
     window.document.join((window.document.flow.nodes[0].outputs[0], bins.inputs[0]))

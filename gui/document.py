@@ -1,6 +1,7 @@
 """The open flow: its model, its undo history, and the edits that the window makes to it."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 from qtpy.QtCore import QObject, Signal
@@ -9,12 +10,14 @@ from ryvencore.NodePort import NodeInput, NodeOutput
 
 from binstudio.core import limits
 from binstudio.core.errors import Code, Remedy, StudioError
-from binstudio.core.files import absolute
-from binstudio.core.parameters import Values
+from binstudio.core.files import absolute, stamp
+from binstudio.core.folders import saved_items_folder
+from binstudio.core.parameters import Kind, Values
 from binstudio.core.words import folded, quoted
-from binstudio.nodes.experiment import Experiment, Wire, declaration_of
+from binstudio.nodes.experiment import Experiment, Wire, declaration_of, node_of
 from binstudio.nodes.flow_file import FLOW_FORMAT, FlowRecord, build_parts, to_record, with_paths
 from binstudio.nodes.node import StudioNode
+from binstudio.nodes.runner import is_network_path
 
 from . import preferences
 from .commands import Restructure, SetAttribute
@@ -85,6 +88,8 @@ class Document(QObject):
         node.name, node.position = self.flow.free_name(entry.title), position
         node.values = node.edited(entry.values)
         wires = [wire for port in joined_to if (wire := fitting_wire(port, node))]
+        if upstream := [node_of(out) for out, inp in wires if inp.node is node]:
+            node.values = node.edited(self._suggested_file(node, upstream))
         self.history.push(Restructure("Add Node", self.flow, add=([node], wires)))
         return node
 
@@ -138,6 +143,34 @@ class Document(QObject):
     def cure(self, node: StudioNode, remedy: Remedy) -> None:
         cured = self.readers_for(node, remedy)
         self.history.push(SetAttribute("Read as Numbers", self.flow, "values", cured))
+
+    def _suggested_file(self, node: StudioNode, upstream: list[StudioNode]) -> Values:
+        """For a node that must write a file: an unused name beside the data that it comes from."""
+        wanted = [
+            p
+            for p in node.settings_type.declared()
+            if p.about.kind is Kind.FILE_OUT and p.about.required
+        ]
+        while upstream and not upstream[-1].paths(Kind.FILE_IN):
+            upstream = self.flow.sources(upstream[-1])
+        if not wanted or not upstream or not upstream[-1].paths(Kind.FILE_IN)[0].name:
+            return {}
+        (source,), taken = (
+            upstream[-1].paths(Kind.FILE_IN),
+            [p for n in self.flow.nodes for p in n.paths(Kind.FILE_OUT)],
+        )
+        if is_network_path(source) or source.is_relative_to(saved_items_folder()):
+            return {}
+        names = (
+            f"{source.stem}-binned{f'-{n}' * (n > 1)}{wanted[0].about.suffixes[0]}"
+            for n in count(1)
+        )
+        paths = (source.with_name(name) for name in names)
+        return {
+            wanted[0].name: str(
+                next(path for path in paths if path not in taken and not stamp(path))
+            )
+        }
 
     def _on_changed(self, owner: object, attribute: str) -> None:
         self.changed.emit(owner, attribute)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import polars as pl
 from qtpy.QtCore import QObject, Signal
 from qtpy.QtWidgets import QApplication, QMenu, QWidget
 from ryvencore.NodePort import NodeOutput
@@ -18,6 +17,7 @@ from binstudio.core.folders import saved_items_folder
 from binstudio.core.notices import collect_notices
 from binstudio.core.report.measures import Report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
+from binstudio.core.tables import lazy_polars as pl
 from binstudio.core.tables.formula_guard import guarded
 from binstudio.core.tables.options import WRITE_SUFFIXES
 from binstudio.core.transform import TRANSFORM_SUFFIX

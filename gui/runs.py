@@ -18,6 +18,8 @@ from binstudio.nodes.runner import Step
 from .background import Job, Lane
 from .document import Document
 
+_REDRAW_MS = 60
+
 
 class State(Enum):
     """Each has its own words and picture, so that none is told by colour alone."""
@@ -193,12 +195,12 @@ class Runs(QObject):
 
         def on_start(node: StudioNode) -> None:
             self.running, jobs[0].share_done = node, None
-            self._soon.start(0)
+            self._refresh_shortly()
 
         def on_finish(node: StudioNode) -> None:
             self.running = None
             self._queued.discard(node)
-            self._soon.start(0)
+            self._refresh_shortly()
 
         jobs.append(
             lane.submit(
@@ -208,6 +210,11 @@ class Runs(QObject):
             )
         )
         return jobs[0]
+
+    def _refresh_shortly(self) -> None:
+        """Quick nodes finish by the hundred, and one redraw serves them all."""
+        if not self._soon.isActive():
+            self._soon.start(_REDRAW_MS)
 
     def _jobs(self) -> list[Job]:
         others = [each[0] for each in (self._preview, self._task) if each]

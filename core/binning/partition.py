@@ -9,7 +9,7 @@ from ..progress import checkpoint
 
 Cost = Callable[[Array, Array], Array]
 
-_MOST_ROUNDS = 40
+_MOST_ROUNDS, _SETTLED = 40, 2e-5
 _COSTS_AT_ONCE = 1 << 16
 
 
@@ -33,9 +33,11 @@ def improve_cuts(cuts: Array, stop: int, cost: Cost, reach: int, stride: int = 1
         if stride == 1 and stop - 1 <= len(offsets):
             return _cheapest(np.tile(np.arange(1, stop), (len(cuts), 1)), stop, cost)[0]
         moved, total = _cheapest((cuts[:, None] + offsets).clip(1, stop - 1), stop, cost)
-        if total >= best - abs(total) * 1e-7:
+        if total < best:
+            cuts = moved
+        if total >= best - abs(total) * _SETTLED:
             break
-        cuts, best = moved, total
+        best = total
     return cuts
 
 

@@ -11,7 +11,7 @@ from ..decimals import widened, written
 from ..errors import Code, StudioError
 from ..notices import notify
 from ..number_column import Array, check_numbers, column_type, number_column
-from ..tables.diagnosis import mostly_numbers
+from ..tables.diagnosis import diagnose, mostly_numbers
 from ..words import folded, listed, quoted
 from .assign import assign, code_type
 
@@ -24,7 +24,8 @@ class Target:
         self._column = column
         self._asked_event = event
         self._type = column_type(column)
-        if mostly_numbers(column) and len(self.classes) > MOST_NUMERIC_CLASSES:
+        is_amount = mostly_numbers(column) and len(self.classes) > MOST_NUMERIC_CLASSES
+        if is_amount and not diagnose(column).may_be_codes:
             # A few typing slips must not turn an amount into thousands of classes.
             check_numbers([column], "target")
 

@@ -1,15 +1,17 @@
 """Which rows of a grid belong to the table, and what was left out."""
 
+from __future__ import annotations
+
 import math
 import re
 from dataclasses import dataclass, field
 
 import numpy as np
-import polars as pl
 
 from ..errors import Code, StudioError
 from ..notices import notify
 from ..words import counted, joined, listed
+from . import lazy_polars as pl
 from .cell_numbers import survey, to_numbers
 from .grid import Grid
 from .header import Header, judged_rows

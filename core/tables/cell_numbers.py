@@ -3,6 +3,8 @@
 The patterns suit both Python's and polars' regular expressions.
 """
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,8 +12,7 @@ from enum import Flag, auto
 from functools import cache
 from typing import Any
 
-import polars as pl
-
+from . import lazy_polars as pl
 from .options import DecimalMark
 
 BLANK_SPELLINGS = frozenset(
@@ -89,7 +90,7 @@ class Survey:
     example: str = ""
     """A cell that could be read two ways."""
 
-    def __or__(self, other: "Survey") -> "Survey":
+    def __or__(self, other: Survey) -> Survey:
         return Survey(
             self.seen | other.seen, self.units | other.units, self.example or other.example
         )

@@ -1,5 +1,7 @@
 """Writing CSV and TSV that Excel opens correctly and that reads back as the same table."""
 
+from __future__ import annotations
+
 import codecs
 import io
 import re
@@ -9,7 +11,6 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
-import polars as pl
 from numpy.typing import NDArray
 
 from ..chunks import map_ahead
@@ -17,6 +18,7 @@ from ..columns import column_names
 from ..notices import notify
 from ..progress import checkpoint
 from ..words import counted
+from . import lazy_polars as pl
 from .formula_guard import guarded
 from .options import SEPARATORS, WriteOptions
 from .plain_columns import plain_frame

@@ -1,5 +1,7 @@
 """A CSV, TSV or other delimited text file as grids, one for each block of rows."""
 
+from __future__ import annotations
+
 import csv
 import io
 import re
@@ -8,12 +10,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import polars as pl
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from .. import limits
 from ..errors import Code, StudioError
+from . import lazy_polars as pl
 from .grid import Grid
 from .options import NO_SEPARATOR, TextOptions
 from .separator import find_separator, first_rows
@@ -33,7 +35,7 @@ class Dialect:
     """How many fields most rows have."""
 
     @classmethod
-    def of(cls, first: Block, options: TextOptions, spaces_possible: bool) -> "Dialect":
+    def of(cls, first: Block, options: TextOptions, spaces_possible: bool) -> Dialect:
         content = first.content
         if re.match(rb"\s*<(\?xml|!doctype|html|table)", content[:100], re.IGNORECASE):
             message = (

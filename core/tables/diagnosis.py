@@ -1,12 +1,14 @@
 """Why a column of text is not a column of numbers."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import pandas as pd
-import polars as pl
 from pandas.api import types
 
 from ..words import counted, joined, quoted
+from . import lazy_polars as pl
 from .cell_numbers import BLANK_SPELLINGS, Seen, blanks, is_number, survey, words
 
 ROWS_BEFORE = "rows_before"
@@ -22,6 +24,7 @@ class Diagnosis:
     """Completes "Column x ..."."""
     curable: bool = False
     """Whether reading the column as numbers is a sensible thing to offer."""
+    may_be_codes: bool = False
 
 
 def diagnose(column: pd.Series) -> Diagnosis:
@@ -37,11 +40,11 @@ def diagnose(column: pd.Series) -> Diagnosis:
         return Diagnosis(f"has {counted(len(rows), 'cell')} that {verb}{start} {named}.", True)
     found, _ = survey(cells, thorough=True)
     if obstacle := found.obstacle():
-        return Diagnosis(f"{obstacle}.", curable=len(found.units) < 2)
+        return Diagnosis(f"{obstacle}.", len(found.units) < 2, Seen.CODE in found.seen)
     if found.mark is None and found.seen & (Seen.POINT | Seen.COMMA):
         return Diagnosis(two_readings(found.example))
     return Diagnosis(
-        f"holds numbers stored as text, such as {quoted(cells.drop_nulls()[0])}.", True
+        f"holds numbers stored as text, such as {quoted(cells.drop_nulls()[0])}.", True, True
     )
 
 

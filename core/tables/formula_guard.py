@@ -1,6 +1,8 @@
 """The apostrophe that stops a spreadsheet from running a CSV file's text as a formula."""
 
-import polars as pl
+from __future__ import annotations
+
+from . import lazy_polars as pl
 
 _FORMULA = r"^'*(?:\s*[=@]|[\t\r]|\s*[-+](?s:.))"
 _HARMLESS = r"^'*\s*[-+](?:[0-9.,]*[0-9]%?|-*)\s*$"

@@ -1,13 +1,16 @@
 """A file's cells, before anything is decided about them."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
+
+from . import lazy_polars as pl
 
 
 class Stored(IntEnum):

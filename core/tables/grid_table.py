@@ -1,17 +1,19 @@
 """From grids to a table, in two steps: survey every row, then convert by the plan."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 
 import pandas as pd
-import polars as pl
 
 from .. import limits
 from ..chunks import map_ahead
 from ..notices import notify
 from ..progress import checkpoint
 from ..words import counted, listed, quoted
+from . import lazy_polars as pl
 from .body import Body, find_body, notify_of_skipped
 from .cell_numbers import Seen, Survey
 from .column_types import plan_columns, wishes_for

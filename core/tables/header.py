@@ -1,16 +1,18 @@
 """Where a table starts, and what its columns are called."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import polars as pl
 
 from ..columns import free_names
 from ..errors import Code, StudioError
 from ..notices import notify
 from ..words import quoted
+from . import lazy_polars as pl
 from .cell_numbers import is_number, is_word
 from .formula_guard import unguarded
 from .grid import Grid, Stored

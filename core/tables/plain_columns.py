@@ -1,9 +1,12 @@
 """A DataFrame's columns as the few plain types that the writers know."""
 
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
+
+from . import lazy_polars as pl
 
 
 def arrow_column(column: pd.Series) -> pa.Array:

@@ -1,13 +1,15 @@
 """One grid's cells of one column: what they show, and their values once the type is decided."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 
+from . import lazy_polars as pl
 from .cell_numbers import TEXT, Seen, Survey, blanks, survey, to_numbers, words
 from .formula_guard import unguarded
 from .grid import Stored

@@ -1,17 +1,19 @@
 """Parquet and ARFF, whose columns come with their types."""
 
+from __future__ import annotations
+
 import io
 import re
 from collections.abc import Iterator
 
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 
 from .. import limits
 from ..columns import free_names
 from ..files import AnyPath, reading
 from ..progress import checkpoint
+from . import lazy_polars as pl
 from .column_types import plan_columns, wishes_for
 from .diagnosis import ROWS_BEFORE
 from .options import TextOptions

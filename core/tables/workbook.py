@@ -1,5 +1,7 @@
 """A sheet of an .xlsx, .xls or .ods workbook as a grid."""
 
+from __future__ import annotations
+
 import datetime
 import io
 import re
@@ -8,13 +10,13 @@ from itertools import repeat
 from typing import Any
 
 import numpy as np
-import polars as pl
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from .. import limits
 from ..errors import Code, StudioError
 from ..notices import notify
 from ..words import folded, listed, quoted
+from . import lazy_polars as pl
 from .grid import Grid, Stored
 
 AUTHOR = "Bin Studio"

@@ -1,5 +1,7 @@
 """Writing .xlsx, in which text is only ever text."""
 
+from __future__ import annotations
+
 import datetime
 import io
 import math
@@ -7,12 +9,12 @@ from collections.abc import Callable, Mapping
 from typing import Any, BinaryIO
 
 import pandas as pd
-import polars as pl
 
 from ..columns import column_names
 from ..errors import Code, StudioError
 from ..progress import checkpoint
 from ..words import quoted
+from . import lazy_polars as pl
 from .plain_columns import plain_frame
 from .workbook import AUTHOR
 

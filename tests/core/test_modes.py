@@ -131,7 +131,9 @@ def squared_error(x, bins):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize(("rows", "bins"), [(60, 5), (20_000, 2), (20_000, 10), (5000, 40)])
+@pytest.mark.parametrize(
+    ("rows", "bins"), [(60, 5), (20_000, 2), (20_000, 10), (5000, 40), (6000, 700)]
+)
 def test_kmeans_is_within_a_thousandth_of_the_optimum(shape, rows, bins):
     x = SHAPES[shape](np.random.default_rng(3), rows)
     best = squared_error(x, ckwrap.ckmeans(x, min(bins, len(set(x)))).labels)
@@ -201,3 +203,10 @@ def test_monotonic_names_a_mode_that_suits_other_targets():
 )
 def test_round_numbers(values, wish, edges):
     assert fit(values, mode="round_numbers", n_bins=wish)[1] == edges
+
+
+def test_a_text_target_may_be_codes_but_not_an_amount_with_slips():
+    codes = [f"{n // 20:03}" for n in range(600)]
+    assert len(fit(range(600), codes, mode="entropy_mdl", n_bins=30)[1]) == 29
+    slipped = [*map(str, range(599)), "tbd"]
+    assert '"tbd" in row 600' in error_of(fit, range(600), slipped, mode="decision_tree").message

@@ -176,3 +176,11 @@ def test_a_file_can_be_dropped_on_the_welcome_itself(user, people):
     middle = user.window.welcome.geometry().center()
     assert user.drop_file(people, middle.x(), middle.y()).name == "people.csv"
     assert user.window.welcome.isHidden()
+
+
+def test_an_export_added_from_a_wire_gets_an_unused_name_beside_the_data(opened, people):
+    people.with_name("people-binned.csv").write_text("mine")
+    opened.keys("E")
+    opened.type("xport")
+    opened.keys("Return")
+    assert opened.field("path").text() == "people-binned-2.csv"

@@ -10,7 +10,8 @@ from ..sample import Sample
 
 _CELLS_PER_BIN = 12
 _LEAST_CELLS = 240
-_CELL_REACH = 120
+# With few bins every cut may reach every cell. With many, a few bins either way is enough.
+_WIDEST_REACH, _NARROWEST_REACH, _REACH_IN_ALL = 120, 30, 24_000
 _FINE_REACH = 12
 
 
@@ -35,14 +36,27 @@ class KMeans(Mode, frozen=True):
         spread = _Spread(_positions(values, sample.size, self.n_bins), steps)
         # Solve on a few hundred tight cells, then let each cut settle among the values near it.
         cells = spread.tight_cells(max(_LEAST_CELLS, _CELLS_PER_BIN * self.n_bins))
+        guess = strictly_rising(spread.likely_cuts(cells, self.n_bins - 1), 0, len(cells) - 1)
+        if self.n_bins * _CELLS_PER_BIN > _LEAST_CELLS:
+            cells, guess = _thinned(cells, guess)
         last = len(cells) - 1
-        even = strictly_rising(np.arange(1, self.n_bins) * last // self.n_bins, 0, last)
-        found = improve_cuts(even, last, lambda a, b: spread.error(cells[a], cells[b]), _CELL_REACH)
+        reach = min(_WIDEST_REACH, max(_NARROWEST_REACH, _REACH_IN_ALL // self.n_bins))
+        found = improve_cuts(guess, last, lambda a, b: spread.error(cells[a], cells[b]), reach)
         cuts, stride = cells[found], distinct // last
         while stride > 1:
             stride = max(1, stride // 6)
             cuts = improve_cuts(cuts, distinct, spread.error, _FINE_REACH, stride)
         return sample.cuts_before(steps[improve_cuts(cuts, distinct, spread.error, _FINE_REACH)])
+
+
+def _thinned(cells: Array, cuts: Array) -> tuple[Array, Array]:
+    """No more cells in any bin than its due, or a cut's reach would not span even one bin there."""
+    ends = np.concatenate([[0], cuts, [len(cells) - 1]])
+    spread_out = (
+        ends[:-1, None] + np.diff(ends)[:, None] * np.arange(_CELLS_PER_BIN + 1) // _CELLS_PER_BIN
+    )
+    kept = np.unique(spread_out)
+    return cells[kept], kept.searchsorted(cuts)
 
 
 def _positions(values: Array, rows: int, bins: int) -> Array:
@@ -85,7 +99,7 @@ class _Spread:
 
     def tight_cells(self, wanted: int) -> Array:
         """Bounds of that many runs with about equal error, made by halving the worst at their
-        means. The best cuts lie about evenly among them."""
+        means."""
         bounds = np.array([0, len(self.positions)])
         while len(bounds) <= min(wanted, len(self.positions)):
             starts, stops = bounds[:-1], bounds[1:]
@@ -99,3 +113,15 @@ class _Spread:
             middles = self.positions.searchsorted(means[worst])
             bounds = np.union1d(bounds, middles.clip(starts[worst] + 1, stops[worst] - 1))
         return bounds
+
+    def likely_cuts(self, cells: Array, count: int) -> Array:
+        """The best bins are as dense as the cube root of the values' density, except that the
+        gap between two cells takes at most one cut."""
+        rows = np.diff(self.steps[cells])
+        gaps = np.diff(np.diff(self.sums[cells]) / rows)
+        claims = np.cbrt(gaps**2 * rows[1:] * rows[:-1] / (rows[1:] + rows[:-1])).clip(1e-100)
+        ranked = np.sort(claims)[::-1]
+        # With the strongest few claims met in full, the price at which the rest share what is left.
+        prices = ranked[::-1].cumsum()[::-1][:count] / (count - np.arange(count))
+        shares = (claims / prices.min(initial=np.inf)).clip(max=1)
+        return np.asarray(shares.cumsum().searchsorted(np.arange(count) + 0.5) + 1)

@@ -1,0 +1,180 @@
+"""Every feature, on other sizes and shapes of data: uv run python benchmarks/width.py [WORD ...]"""
+
+import subprocess
+import sys
+import tempfile
+import warnings
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from measure import (
+    BINSTUDIO,
+    mixed_table,
+    peak_megabytes,
+    print_heading,
+    print_row,
+    process_megabytes,
+    seconds,
+    side_by_side,
+)
+
+from binstudio.core import group_data_into_bins, read_table, write_table
+from binstudio.core.binning.modes import MODES
+from binstudio.core.companions.clusters import ClusterOptions, fit_clusters
+from binstudio.core.companions.indicators import IndicatorOptions, fit_indicators
+from binstudio.core.companions.normalize import NormalizeOptions, fit_normalize
+from binstudio.core.report.measures import ReportOptions, bin_report
+from binstudio.core.report.page import report_page
+from binstudio.core.split import SplitOptions, split_rows
+
+RANDOM = np.random.default_rng()
+FITTED = ["quantiles", "equal_width", "kmeans", "entropy_mdl", "decision_tree", "monotonic"]
+
+
+def ms(work):
+    first = seconds(work)
+    taken = side_by_side([work], 3)[0][0] if first < 1 else first
+    return f"{taken * 1000:,.0f}" if taken > 0.01 else f"{taken * 1000:.1f}"
+
+
+def shapes(rows=1_000_000):
+    normal = RANDOM.normal(size=rows)
+    yield "100 rows", normal[:100], 10
+    yield "1M normal", normal, 10
+    yield "1M, 2 bins", normal, 2
+    yield "1M, 10,000 bins", normal, 10_000
+    yield "1M long-tailed, negative", -np.exp(3 * normal), 10
+    yield "1M tightly clustered", normal * 1e-6 + RANDOM.integers(0, 5, rows) * 1e3, 10
+    yield "1M sorted", np.sort(normal), 10
+    yield "1M, 70% zeros", np.exp(normal) * (RANDOM.random(rows) < 0.3), 10
+    yield "1M half blank", np.where(RANDOM.random(rows) < 0.5, np.nan, normal), 10
+    yield "1M int64", (normal * 1000).astype(int), 10
+    yield "1M float32", normal.astype(np.float32), 10
+    yield "1M nullable", pd.Series((normal * 1000).round()).mask(normal > 2).astype("Int64"), 10
+    yield "1M Arrow", pd.Series(normal, dtype="double[pyarrow]"), 10
+    yield "1M sparse", pd.arrays.SparseArray(normal * (normal > 1.5), fill_value=0), 10
+    yield "10M normal", RANDOM.normal(size=10 * rows), 10
+    yield "100M normal", RANDOM.normal(size=100 * rows), 10
+
+
+def modes(_):
+    print_heading("Fit and apply, ms", *(MODES[mode].label for mode in FITTED))
+    for name, values, bins in shapes():
+        table = pd.DataFrame({"x": values}, copy=False)
+        filled = np.nan_to_num(np.asarray(table["x"].astype("float64")))
+        table["y"] = RANDOM.random(len(table)) < 0.2 + 0.2 * (filled > filled.mean())
+        works = [fit(table, mode, bins) for mode in FITTED]
+        print_row(name, *map(ms, works))
+        if name == "10M normal":
+            print_row(
+                "Its peak memory, in column sizes",
+                *(f"{peak_megabytes(w) / 80:.1f}" for w in works),
+            )
+
+
+def fit(table, mode, bins):
+    options = {"target": "y"} if MODES[mode].supervised else {}
+    options |= {} if mode == "decision_tree" else {"n_bins": bins}
+    return partial(group_data_into_bins, table, columns="x", mode=mode, **options)
+
+
+def features(folder):
+    table = mixed_table(1_000_000).to_pandas()
+    wide = pd.DataFrame(RANDOM.normal(size=(1000, 5000)).round(3)).add_prefix("c")
+    binned, transform = group_data_into_bins(table, target="side")
+    many = table.assign(y=(table["x0"] + RANDOM.normal(size=len(table))).round().astype(str))
+    messy = table.assign(n0=table["n0"].map("{:,} €".format).str.replace(",", "."))
+    write_table(messy, folder / "messy.csv", separator=";", decimal=",")
+    write_table(table[:100], folder / "small.csv")
+    jobs = {
+        "Quantiles, 5,000 columns x 1,000 rows": partial(group_data_into_bins, wide),
+        "Entropy MDL, text target of two classes": partial(
+            group_data_into_bins, table, mode="entropy_mdl", columns="x0", target="side"
+        ),
+        "Entropy MDL, text target of about 180 classes": partial(
+            group_data_into_bins, many, mode="entropy_mdl", columns="x0", target="y"
+        ),
+        "Decision tree, numeric target": partial(
+            group_data_into_bins, table, mode="decision_tree", columns="x0", target="x1"
+        ),
+        **{
+            f"8 columns written as {how}": partial(
+                group_data_into_bins, table, bin_values=how, target="side"
+            )
+            for how in ("number", "range", "mean", "woe")
+        },
+        "Report page, 8 columns, with drift": lambda: report_page(
+            bin_report(transform, table, ReportOptions(), table)
+        ),
+        "Indicator values, 80 new columns": lambda: fit_indicators(
+            binned, IndicatorOptions()
+        ).apply(binned),
+        "Normalize, 8 columns": lambda: fit_normalize(table, NormalizeOptions()).apply(table),
+        "Clusters, 8 columns": lambda: fit_clusters(table, ClusterOptions()).apply(table),
+        "Split Data, stratified": partial(split_rows, table, SplitOptions(stratify="region")),
+        "Read a CSV with decimal commas and currency": partial(read_table, folder / "messy.csv"),
+    }
+    for name, data, suffix in (
+        ("CSV", table, "csv"),
+        ("Parquet", table, "parquet"),
+        ("a workbook of 100,000 rows", table[:100_000], "xlsx"),
+        ("a CSV of 5,000 columns x 1,000 rows", wide, "tsv"),
+    ):
+        jobs[f"Write {name}"] = partial(write_table, data, folder / f"table.{suffix}")
+        jobs[f"Read {name}"] = partial(read_table, folder / f"table.{suffix}")
+    small = [*BINSTUDIO, "bin", folder / "small.csv", "-o", folder / "out.csv", "--overwrite"]
+    jobs["`binstudio bin` on 100 rows, whole process"] = partial(subprocess.run, small, check=True)
+    print_heading("On 1M x 10, unless it says otherwise", "ms")
+    for name, work in jobs.items():
+        print_row(name, ms(work))
+
+
+def large(folder):
+    """Memory is that of the largest single process."""
+    print_heading("Two columns of Parquet", "Rows", "Seconds", "Peak MB")
+    for files in (5, 50):
+        (source := folder / f"in{files}").mkdir()
+        parts = [
+            pd.DataFrame({"x": RANDOM.lognormal(size=2_000_000), "n": n}) for n in range(files)
+        ]
+        for number, part in enumerate(parts):
+            write_table(part, source / f"{number}.parquet")
+        write_table(pd.concat(parts), folder / "one.parquet")
+        saved = folder / "t.json"
+        for name, arguments in {
+            "`bin` on a folder, local Dask cluster": [
+                "bin",
+                source,
+                "-o",
+                folder / "out",
+                "--columns",
+                "x",
+                "--save-transform",
+                saved,
+            ],
+            "`apply` on one file, streamed": [
+                "apply",
+                saved,
+                folder / "one.parquet",
+                "-o",
+                folder / "out.parquet",
+            ],
+        }.items():
+            peak = []
+            taken = seconds(
+                lambda a=arguments, p=peak: p.append(
+                    process_megabytes([*BINSTUDIO, *a, "--overwrite"])
+                )
+            )
+            print_row(name, f"{2 * files}M", f"{taken:.1f}", f"{peak[0]:,.0f}")
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    for section in (modes, features, large):
+        if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            with tempfile.TemporaryDirectory() as folder:
+                section(Path(folder))
+            print()
