@@ -8,7 +8,7 @@ from binstudio.core.errors import as_studio_error
 
 from .exports import export_command, ryven_command
 from .files import apply_command, bin_command, report_command
-from .flows import examples_command, open_command, run_command
+from .flows import examples_command, launcher_command, open_command, run_command
 from .terminal import say
 
 _INTERRUPTED = 130
@@ -22,6 +22,7 @@ _INTERRUPTED = 130
         apply_command,
         report_command,
         examples_command,
+        launcher_command,
         export_command,
         ryven_command,
     ],

@@ -74,6 +74,14 @@ def examples_command(folder: Path) -> None:
         click.echo(flow)
 
 
+@click.command("launcher")
+def launcher_command() -> None:
+    """Add Bin Studio to this user's applications, to start it without a terminal."""
+    from binstudio.gui.launcher import add_launcher
+
+    click.echo(add_launcher())
+
+
 def _apply_changes(experiment: "Experiment", changes: tuple[str, ...]) -> None:
     from binstudio.nodes.flow_file import with_paths
 

@@ -5,6 +5,8 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
 Number: TypeAlias = int | float
 
@@ -55,3 +57,12 @@ def shortened(value: Number, digits: int = 6) -> Number:
         return float(round(value))
     short = float(f"{value:.{digits}g}")
     return short if np.isfinite(short) else value
+
+
+def as_float64(values: NDArray[Any]) -> NDArray[np.float64]:
+    """`widened`, for a whole array."""
+    if values.dtype == np.float32:
+        return np.asarray(pa.array(values).cast(pa.string()).cast(pa.float64()))
+    if values.dtype == np.float16:
+        return values.astype(str).astype(np.float64)
+    return values.astype(np.float64, copy=False)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pandas.api import types
 
 from .columns import check_dataset, column_names, find_columns
+from .decimals import as_float64
 from .errors import Code, Remedy, StudioError
 from .tables.diagnosis import diagnose, wholly_blank
 from .words import quoted
@@ -27,7 +28,7 @@ class NumberColumn:
     """Marks the blanks in a column of whole numbers that has any."""
 
     def floats(self) -> Array:
-        values = self.values.astype(np.float64, copy=False)
+        values = as_float64(self.values)
         return values if self.blanks is None else np.where(self.blanks, np.nan, values)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..decimals import Number, is_whole
+from ..decimals import Number, as_float64, is_whole
 from ..number_column import Array
 from .cuts import Closed
 
@@ -23,7 +23,7 @@ def thresholds(edges: Sequence[Number], dtype: np.dtype[Any], closed: Closed) ->
         return len(edges) - len(inside), np.array(inside, dtype)
     with np.errstate(over="ignore"):
         nearest = np.array(edges, np.float64).astype(dtype)
-        as_read = nearest if dtype.itemsize >= 8 else nearest.astype(str).astype(np.float64)
+        as_read = as_float64(nearest)
         too_high = [
             value > edge or (closed == "left" and value == edge)
             for value, edge in zip(as_read.tolist(), edges, strict=True)

@@ -58,6 +58,8 @@ SPELLINGS = {".": _spelling(r"\.", ","), ",": _spelling(",", r"\.")}
 _PLAIN_COMMA = "^-?[0-9]{1,15},[0-9]+$"
 _TWO_WAYS = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 _GLANCE = 30
+_FULL_WIDTH, _HALF_WIDTH = "０１２３４５６７８９．，－％", "0123456789.,-%"
+_TO_HALF_WIDTH = str.maketrans(_FULL_WIDTH, _HALF_WIDTH)
 
 
 class Seen(Flag):
@@ -126,7 +128,7 @@ TEXT = Survey(Seen.WORD | Seen.FILLED)
 
 
 def is_number(cell: str) -> bool:
-    cell = cell.strip()
+    cell = cell.strip().translate(_TO_HALF_WIDTH)
     if re.fullmatch(r"-?[0-9]+[.,]?[0-9]*", cell):
         return True
     if not re.search("(?i)[0-9∞-]|inf", cell):
@@ -143,7 +145,7 @@ def blanks(cells: pl.Series) -> pl.Series:
 
 
 def words(cells: pl.Series) -> pl.Series:
-    trimmed = cells.str.strip_chars()
+    trimmed = _tidied(cells)
     return ~(
         blanks(cells) | trimmed.str.contains(SPELLINGS["."]) | trimmed.str.contains(SPELLINGS[","])
     )
@@ -186,7 +188,7 @@ def to_numbers(cells: pl.Series, mark: DecimalMark, whole: bool) -> pl.Series:
         numbers = plain.cast(dtype, strict=False)
     places = (numbers.is_null() & cells.is_not_null()).arg_true()
     if len(places):
-        spelt = cells.gather(places).str.strip_chars()
+        spelt = _tidied(cells.gather(places))
         undressed = _undress(spelt, mark)
         if undressed.null_count():
             undressed = undressed.fill_null(_undress(spelt, "," if mark == "." else "."))
@@ -197,6 +199,10 @@ def to_numbers(cells: pl.Series, mark: DecimalMark, whole: bool) -> pl.Series:
 @cache
 def _compiled(mark: str) -> re.Pattern[str]:
     return re.compile(SPELLINGS[mark])
+
+
+def _tidied(cells: pl.Series) -> pl.Series:
+    return cells.str.strip_chars().str.replace_many(list(_FULL_WIDTH), list(_HALF_WIDTH))
 
 
 def _any(cells: pl.Series, pattern: str, flag: Seen) -> Seen:
@@ -238,7 +244,7 @@ def _survey_spelt(cells: pl.Series) -> Survey:
     with_commas = _survey_plain(cells.filter(has_comma), ",")
     if has_comma.all():
         return with_commas
-    cells = cells.filter(~has_comma).str.strip_chars()
+    cells = _tidied(cells.filter(~has_comma))
     seen = _any(cells, ".", Seen.FILLED)
     point, comma = (cells.str.contains(SPELLINGS[mark]) for mark in (".", ","))
     others = blanks(cells.filter(~(point | comma)))

@@ -48,7 +48,7 @@ def write_csv(
         unknown = not is_whole and first.attrs.get(MAY_HAVE_ACCENTS, True)
         if unknown or any(column.str.contains(r"[^\x00-\x7f]").any() for column in texts):
             file.write(codecs.BOM_UTF8)
-        file.write((style["separator"].join(map(_header_cell, names)) + "\n").encode())
+        file.write(_header_line(names.to_list(), style["separator"]).encode())
     later = () if second is None else (plain_frame(p, False) for p in chain([second], parts))
     slices = (each for whole in chain([frame], later) for each in _slices(whole, is_whole))
     for content, count in map_ahead(lambda rows: _render(rows, style, options), slices):
@@ -83,9 +83,11 @@ def _style(dataset: pd.DataFrame, options: WriteOptions, tabs: bool) -> dict[str
     }
 
 
-def _header_cell(name: str) -> str:
-    """Quoted if it holds any usual separator, so that none is mistaken for the real one."""
-    return '"' + name.replace('"', '""') + '"' if re.search(r'[,;|\t"\r\n]|^$', name) else name
+def _header_line(names: list[str], separator: str) -> str:
+    """Quoted if a name holds any usual separator, so that none is mistaken for the real one."""
+    if any(re.search(r'[,;|\t"\r\n]|^$', name) for name in names):
+        names = ['"' + name.replace('"', '""') + '"' for name in names]
+    return separator.join(names) + "\n"
 
 
 def _render(

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ..decimals import as_float64
 from . import lazy_polars as pl
 
 
@@ -27,8 +28,7 @@ def plain_column(column: pd.Series, is_whole: bool = True) -> pl.Series:
         return categories.gather(places)
     array = arrow_column(column)
     if pa.types.is_floating(array.type) and array.type != pa.float64():
-        # By way of text, so that a float32 0.1 is not written as 0.10000000149.
-        array = array.cast(pa.float32()).cast(pa.string()).cast(pa.float64())
+        array = pa.array(as_float64(np.asarray(array)), from_pandas=True)
     if not any(is_plain(array.type) for is_plain in _PLAIN) or getattr(array.type, "tz", None):
         array = pa.array(column.astype("str"), from_pandas=True)
     values = pl.Series(array)

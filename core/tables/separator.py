@@ -13,20 +13,24 @@ _CANDIDATES = ("\t", ";", "|", ",")
 ROWS_JUDGED = 200
 
 
-def first_rows(head: str, separator: str) -> list[list[str]]:
+def first_rows(head: str, separator: str, strict: bool = False) -> list[list[str]]:
     rows: list[list[str]] = []
     try:
-        reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator)
+        reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, strict=strict)
         rows.extend(islice((row for row in reader if "".join(row).strip() or row[1:]), ROWS_JUDGED))
     except csv.Error:
-        pass  # A cell too long for this reader: the rows before it are enough to judge by.
+        pass  # The rows before a cell that this reader cannot take are enough to judge by.
     return rows
 
 
 def find_separator(head: str, spaces_possible: bool) -> str:
-    scores = {each: _score(first_rows(head, each), each) for each in _CANDIDATES}
+    scores = {
+        # Between equal scores, the one under which the quotes make sense.
+        each: [_score(first_rows(head, each, strict), each) for strict in (False, True)]
+        for each in _CANDIDATES
+    }
     best = max(scores, key=scores.__getitem__)
-    if scores[best]:
+    if scores[best][0]:
         return best
     return " " if spaces_possible and _is_spaced_table(head) else NO_SEPARATOR
 

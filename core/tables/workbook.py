@@ -6,7 +6,7 @@ import datetime
 import io
 import re
 import zipfile
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from .grid import Grid, Stored
 
 AUTHOR = "Bin Studio"
 
+_COVER_CELLS = 12
 _STORED = {
     float: Stored.NUMBER,
     int: Stored.NUMBER,
@@ -40,12 +41,9 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
     sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     names = [each.name for each in sheets]
     visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-    rows: list[list[Any]] = []
-    name = None
-    for name in (visible or names) if sheet is None else [_find_sheet(names, sheet)]:
-        loaded = book.get_sheet_by_name(name, load_merged_cells=False)
-        if rows := loaded.to_python(skip_empty_area=False):
-            break
+    name, rows = _first_table(
+        book, (visible or names) if sheet is None else [_find_sheet(names, sheet)]
+    )
     if sheet is None and (others := [each for each in visible if each != name]):
         notify(f"Sheet {quoted(name)} was read. The workbook also has {listed(others)}.", "sheet")
     values = np.array(rows or [[""]], dtype=object)
@@ -53,6 +51,21 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
     stored = np.fromiter(kinds, np.int8, values.size).reshape(values.shape)
     cells = {str(at): _as_text(values[:, at], stored[:, at]) for at in range(values.shape[1])}
     return Grid(pl.DataFrame(cells), stored=stored, sheets=names, sheet=name, literal=literal)
+
+
+def _first_table(book: CalamineWorkbook, names: list[str]) -> tuple[str | None, list[list[Any]]]:
+    """A cover sheet, with a few words and no number, is passed over if there is anything else."""
+    cover: tuple[str | None, list[list[Any]]] = None, []
+    for name in names:
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
+        filled = list(islice((cell for row in rows for cell in row if cell != ""), _COVER_CELLS))
+        if len(filled) == _COVER_CELLS or float in map(type, filled) or int in map(type, filled):
+            return name, rows
+        if rows and not cover[1]:
+            cover = name, rows
+    return cover
 
 
 def _find_sheet(names: list[str], wanted: str) -> str:

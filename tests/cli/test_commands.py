@@ -96,3 +96,12 @@ def test_a_missing_system_library_names_its_package(monkeypatch):
     monkeypatch.setattr(sys, "platform", "linux")
     monkeypatch.setattr(system_check, "_loads", lambda name: name != "libEGL.so.1")
     assert "apt install libegl1`" in error_of(system_check.check_system, False).message
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux", reason="the other systems' launchers go in the real home"
+)
+def test_the_launcher_starts_the_program_that_has_no_console(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    assert command("launcher") == 0
+    assert 'binstudio-app" %f' in (tmp_path / "applications" / "binstudio.desktop").read_text()

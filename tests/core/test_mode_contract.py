@@ -111,6 +111,13 @@ def test_a_column_with_nothing_to_cut_does_not_stop_the_run(mode, values):
     )
 
 
+def test_ties_between_equally_good_bins_fall_alike_in_any_unit_and_storage(mode):
+    y, wholes = list("aaaaabbbbbb"), np.arange(-5, 6)
+    tenths, tiny = wholes / 10, [float(f"{n}e-300") for n in wholes]
+    found = [fit(x, y, **options(mode))[0] for x in (wholes, tenths, np.float32(tenths), tiny)]
+    assert found[1] == found[2] and (mode not in FROM_DATA or found[0] == found[1] == found[3])
+
+
 def test_edited_edges_stand(mode):
     settings = options(mode, edited_edges={"x": [2, 50]})
     assert fit([1, 3, 3, 3], list("abab"), **settings) == ([1, 2, 2, 2], [2, 50])

@@ -81,6 +81,7 @@ def test_a_messy_file_gives_the_clean_table(text, saved):
         ("a,b\nx,unknown\ny,3\nz,4\n", {"a": list("xyz"), "b": ["unknown", "3", "4"]}),
         ("a,b,c\n1,2\n4,5,6\n", {"a": [1, 4], "b": [2, 5], "c": [None, 6]}),
         ("a,b\n1,\n2,\n", {"a": [1, 2], "b": [None, None]}),
+        ('"a;b","c;d"\n', {"a;b": [], "c;d": []}),
         ("a,b\n", {"a": [], "b": []}),
         ('a,b\n5" pipe,1\n"x\ny",2\n', {"a": ['5" pipe', "x\ny"], "b": [1, 2]}),
         ("a, b\n1, x y\n2, z\n", {"a": [1, 2], "b": ["x y", "z"]}),
@@ -103,6 +104,7 @@ def test_layouts(text, expected, saved):
         (["$1,250", "-$3", "$-4", "$ -", "$(5)"], [1250, -3, -4, 0, -5]),
         (["1.234,50 €", "(2,00 €)", "-0,5 €"], [1234.5, -2, -0.5]),
         (["7.3%", "(1 %)", "1e2%"], [0.073, -0.01, 1]),
+        (["３３．７", "2"], [33.7, 2]),
         (["1,5E-3", "2"], [0.0015, 2]),
         (["1", "#N/A", "#DIV/0!", "null", "-", " ", "NaN"], [1, *[None] * 6]),
         (["1", "inf", "-Infinity"], [1, float("inf"), float("-inf")]),
@@ -242,11 +244,13 @@ def test_a_workbook_gets_the_same_judgement_and_keeps_its_types(workbook):
 
 
 def test_choosing_a_sheet(workbook):
-    path = workbook(Empty=[], First=[["a"], [1]], Second=[["b"], [2]])
+    path = workbook(
+        Empty=[], Cover=[["Exported by the till"]], First=[["a"], [1]], Second=[["b"], [2]]
+    )
     assert columns(read_table(path)) == {"a": [1]} and '"Second"' in notices_of(read_table, path)
     assert (
         columns(read_table(path, sheet="second"))
-        == columns(read_table(path, sheet=3))
+        == columns(read_table(path, sheet=4))
         == {"b": [2]}
     )
     assert '"First"' in error_of(read_table, path, sheet="Third").message

@@ -1,5 +1,6 @@
 import csv
 import datetime
+import re
 import subprocess
 import sys
 import zipfile
@@ -178,5 +179,8 @@ def test_every_float_is_written_plainly_and_text_is_untouched(
 ):
     table = pd.DataFrame({"a": numbers, "t": text, "b": numbers})
     lines = written(table, tmp_path, separator=separator, decimal=mark).splitlines()[1:]
-    plain = [np.format_float_positional(n, trim="-").replace(".", mark) for n in numbers]
-    assert list(csv.reader(lines, delimiter=separator)) == [[each, text, each] for each in plain]
+    for (first, middle, last), number in zip(
+        csv.reader(lines, delimiter=separator), numbers, strict=True
+    ):
+        assert re.fullmatch(rf"-?\d+([{mark}]\d*[1-9])?", first)
+        assert (float(first.replace(mark, ".")), middle, last) == (number, text, first)

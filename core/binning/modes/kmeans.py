@@ -1,6 +1,6 @@
 import numpy as np
 
-from ...decimals import Number
+from ...decimals import Number, as_float64
 from ...notices import notify
 from ...number_column import Array
 from ...words import quoted
@@ -13,6 +13,7 @@ _LEAST_CELLS = 240
 # With few bins every cut may reach every cell. With many, a few bins either way is enough.
 _WIDEST_REACH, _NARROWEST_REACH, _REACH_IN_ALL = 120, 30, 24_000
 _FINE_REACH = 12
+_GRID_STEPS = 2.0**38
 
 
 class KMeans(Mode, frozen=True):
@@ -67,7 +68,7 @@ def _positions(values: Array, rows: int, bins: int) -> Array:
     """
     if values.dtype.kind == "f":
         power = np.frexp(max(-float(values[0]), float(values[-1])))[1]
-        positions = np.multiply(values, 2.0 ** -max(int(power), -1000), dtype=np.float64)
+        positions = as_float64(values) * 2.0 ** -max(int(power), -1000)
     else:
         positions = (values.astype(np.uint64) - values[:1].astype(np.uint64)).astype(np.float64)
     gaps = np.diff(positions)
@@ -78,7 +79,9 @@ def _positions(values: Array, rows: int, bins: int) -> Array:
         if 0 < widest_spanned < gaps.max():
             positions = np.append(0, gaps.clip(max=widest_spanned).cumsum() / widest_spanned)
     positions -= positions[len(positions) // 2]
-    return np.asarray(positions)
+    # On one fixed grid, equally good partitions tie in the same way whatever the unit.
+    positions *= _GRID_STEPS / (positions[-1] - positions[0])
+    return np.asarray(positions.round(out=positions))
 
 
 class _Spread:

@@ -1,0 +1,61 @@
+"""Remake the pictures in docs/images: uv run python scripts/make_screenshots.py"""
+
+import os
+import tempfile
+from pathlib import Path
+
+from qtpy.QtTest import QTest
+
+from binstudio.gui.app import start
+from binstudio.gui.visualize.viewer import Viewer
+from binstudio.nodes.examples import example_flows
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+
+
+def main() -> None:
+    _, window = start()
+
+    def settle():
+        QTest.qWait(300)
+        while not window.runs.is_settled:
+            QTest.qWait(50)
+
+    def shoot(name, widget=window):
+        settle()
+        window.canvas.toast.hide()
+        widget.grab().save(str(IMAGES / f"{name}.png"))
+
+    def open_and_run(number):
+        window.document.history.setClean()
+        window.flows.open(example_flows()[number])
+        settle()
+        window.flows.run()
+        settle()
+        return window.document.flow
+
+    window.set_theme("light")
+    window.showNormal()
+    window.resize(1500, 940)
+    shoot("welcome")
+    flow = open_and_run(0)
+    window.scene.select([flow.find("Customers")])
+    shoot("import")
+    window.scene.select([bins := flow.find("Group Data into Bins")])
+    shoot("canvas")
+    window.ports.visualize(bins.outputs[0])
+    view = window.findChild(Viewer).view
+    settle()
+    view.compare_to.setCurrentText("defaulted")
+    view.choose(view.header.chosen)
+    shoot("visualize", view.window())
+    view.window().close()
+    window.ports.visualize(open_and_run(3).find("Bin Report").outputs[0])
+    shoot("report", window.findChildren(Viewer)[-1])
+    window.shut_down()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["BINSTUDIO_HOME"] = home
+        main()
