@@ -4,7 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from qtpy.QtTest import QTest
+from qtpy.QtCore import QEventLoop, QTimer
 
 from binstudio.gui.app import start
 from binstudio.gui.visualize.viewer import Viewer
@@ -17,9 +17,11 @@ def main() -> None:
     _, window = start()
 
     def settle():
-        QTest.qWait(300)
-        while not window.runs.is_settled:
-            QTest.qWait(50)
+        while True:
+            QTimer.singleShot(300, (loop := QEventLoop()).quit)
+            loop.exec()
+            if window.runs.is_settled:
+                return
 
     def shoot(name, widget=window):
         settle()
