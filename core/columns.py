@@ -118,7 +118,8 @@ def with_columns(
     places = [place for _, place in layout]
     if places != list(range(result.shape[1])):
         result = take_columns(result, places)
-    result.columns = pd.Index([old[p] if p < len(old) else name for name, p in layout])
+    labels = {str(label): label for label in old}  # A column labelled 0 stays 0, and not "0".
+    result.columns = pd.Index([old[p] if p < len(old) else labels.get(n, n) for n, p in layout])
     result.attrs = dataset.attrs
     return result
 

@@ -30,7 +30,7 @@ def notify(message: str, field: str | None = None, remedy: Remedy | None = None)
     collected = _collected.get()
     if collected is None:
         warnings.warn(notice, stacklevel=2)
-    else:
+    elif not collected or collected[-1].message != message:
         collected.append(notice)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pandas.api import types
 
 from .columns import check_dataset, column_names, find_columns
-from .decimals import as_float64
+from .decimals import as_float64, widened
 from .errors import Code, Remedy, StudioError
 from .tables.diagnosis import diagnose, wholly_blank
 from .words import quoted
@@ -113,10 +113,17 @@ def number_column(column: pd.Series) -> NumberColumn:
 
 
 def _from_objects(column: pd.Series) -> pd.Series:
+    """Python objects and decimals, which can only be taken one at a time."""
     objects = column.astype(object)
-    if types.infer_dtype(objects) == "integer" and objects.dropna().abs().max() < 2**63:
-        return objects.astype("Int64")
-    return objects.where(objects.notna(), np.nan).astype("float64")
+    filled = objects.dropna()
+    if types.infer_dtype(objects) in ("integer", "decimal") and len(filled):
+        low, high = filled.min(), filled.max()
+        if low >= -(2**63) and high < (2**64 if low >= 0 else 2**63) and (filled % 1 == 0).all():
+            wholes = [
+                None if blank else int(v) for v, blank in zip(objects, objects.isna(), strict=True)
+            ]
+            return pd.Series(pd.array(wholes, dtype="Int64" if high < 2**63 else "UInt64"))
+    return objects.map(widened, na_action="ignore").where(objects.notna(), np.nan).astype("float64")
 
 
 _NOT_NUMBERS = {

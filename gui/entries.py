@@ -13,6 +13,7 @@ from binstudio.nodes.library import NODE_TYPES
 from binstudio.nodes.node import StudioNode
 
 SAVED_DATASETS, SAVED_TRANSFORMS = "Saved Datasets", "Transforms"
+_MOST_WANTED = "group_data_into_bins"
 DATASET_SUFFIX = ".parquet"
 
 
@@ -32,9 +33,15 @@ class Entry:
         return any(each.carries is declaration_of(port).carries for each in ports)
 
     def misfit(self, typed: str) -> int | None:
-        """How poorly this matches a search: 0 is best, and None is no match."""
+        """How poorly this matches a search: the least is best, and None is no match."""
         title, words = self.title.casefold(), typed.casefold().split()
         known = " ".join([title, *(() if self.values else self.node_type.tags)])
+        if (
+            self.node_type.identifier == _MOST_WANTED
+            and f" {' '.join(words)}" in f" {title}"
+            and words
+        ):
+            return -1
         if title.startswith(" ".join(words)):
             return 0
         if not all(word in known for word in words):

@@ -63,8 +63,9 @@ class FlowActions:
     def save_as(self) -> bool:
         flow = self._document.flow
         read = self.files_read()
+        name = read[0].stem if read and flow.title == UNTITLED else flow.title
         start = flow.path or (read[0].parent if read else Path()) / (
-            file_name_for(flow.title) + FLOW_SUFFIX
+            file_name_for(name) + FLOW_SUFFIX
         )
         path = dialogs.choose_new_file(self._window, "Save the flow", (FLOW_SUFFIX,), start)
         if not path or (path != flow.path and not dialogs.may_replace(self._window, path)):

@@ -124,7 +124,11 @@ def classify(column: pd.Series) -> tuple[Array, list[str]]:
         if len(classes) < len(distinct):
             codes[~np.isfinite(numbers.values)] = -1
         return codes, [written(value) for value in classes]
-    codes, uniques = pd.factorize(column)
+    try:
+        codes, uniques = pd.factorize(column)
+    except (TypeError, NotImplementedError):
+        message = f"Column {quoted(column.name)} holds lists or records, not classes."
+        raise StudioError(Code.WRONG_TYPE, f"{message} Choose another.") from None
     spellings = [str(value) for value in uniques.tolist()]
     names: dict[str, str] = {}
     for spelling in sorted(spellings, key=lambda text: (folded(text), text != text.strip(), text)):

@@ -10,13 +10,20 @@ import numpy as np
 
 from ..errors import Code, StudioError
 from ..notices import notify
-from ..words import counted, joined, listed
+from ..words import counted, joined, listed, quoted
 from . import lazy_polars as pl
 from .cell_numbers import survey, to_numbers
 from .grid import Grid
-from .header import Header, judged_rows
+from .header import Header, JudgedRow, judged_rows
 
-_TOTAL = re.compile(r"(grand )?totals?|sum(me|a)?|gesamt|totaal|totale|razem|итого|合计", re.I)
+_TOTAL = re.compile(
+    r"(grand |sub ?)?(totals?|sum(me|a)?|gesamt(summe)?|totaal|totale"
+    r"|razem|итого|合计|合計)\b.{0,25}",
+    re.I,
+)
+_UNIT = re.compile(r"[%€$£¥]|°[CF]|[kmc]?[gml]|USD|EUR|GBP|years|days|\(.+\)|\[.+\]")
+_SUMMARY = re.compile(r"(average|mean|median|count|min|max)\w*:?", re.I)
+_NOTE = re.compile(r"(source|notes?)\b|[*©]|.*:|(\S+ ){3}", re.I)
 
 
 @dataclass(frozen=True)
@@ -24,13 +31,18 @@ class Body:
     rows: slice | np.ndarray
     skipped: dict[str, int] = field(default_factory=dict)
     examples: list[str] = field(default_factory=list)
+    possible_total: str = ""
 
 
 def find_body(grid: Grid, header: Header) -> Body:
     used = np.flatnonzero(~grid.empty_rows)
     titles = used[used < header.row] if grid.is_first else used[:0]
     rows = used[len(titles) + header.is_present :] if grid.is_first else used
-    closing = _closing_rows(grid, rows) if grid.is_last and not grid.literal else 0
+    units = int(
+        grid.is_first and header.is_present and not grid.literal and _starts_with_units(grid, rows)
+    )
+    rows = rows[units:]
+    closing, doubt = _closing_rows(grid, rows) if grid.is_last and not grid.literal else (0, "")
     rows, foot = np.split(rows, [len(rows) - closing])
     _check_field_counts(grid, rows, header)
     counted_to = (used[-1] if len(used) else 0) if grid.is_last else None
@@ -38,8 +50,9 @@ def find_body(grid: Grid, header: Header) -> Body:
     is_unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
     return Body(
         slice(int(rows[0]), int(rows[-1]) + 1) if is_unbroken else rows,
-        {"title row": len(titles), "empty row": empty, "closing row": closing},
+        {"title row": len(titles), "units row": units, "empty row": empty, "closing row": closing},
         [next(filter(None, grid.cells.row(int(row))), "") for row in [*titles[:1], *foot[:1]]],
+        doubt,
     )
 
 
@@ -48,6 +61,9 @@ def notify_of_skipped(bodies: list[Body]) -> None:
     if counts := [counted(count, noun) for noun, count in totals.items() if count]:
         examples = listed(example for body in bodies for example in body.examples)
         notify(f"Skipped {joined(counts)}{examples and ': ' + examples}.", "header_row")
+    if label := bodies[-1].possible_total:
+        message = f"The row {quoted(label)} was kept, for it is not simply the sum of those above."
+        notify(f"{message} If it is a total, delete it from the file, or it will sway the bins.")
 
 
 def _check_field_counts(grid: Grid, rows: np.ndarray, header: Header) -> None:
@@ -68,23 +84,50 @@ def _check_field_counts(grid: Grid, rows: np.ndarray, header: Header) -> None:
         )
 
 
-def _closing_rows(grid: Grid, rows: np.ndarray) -> int:
-    """How many rows at the foot are notes set off by a gap, or a total that adds up."""
+def _starts_with_units(grid: Grid, rows: np.ndarray) -> bool:
+    """Whether the row under the header holds only such things as % or (kg), over numbers."""
+    if len(rows) < 2:
+        return False
+    first, second = judged_rows(grid, rows[:2])
+    units = {at for at in first.words & second.numbers if _UNIT.fullmatch(first.cells[at])}
+    return 0 < len(units) == first.filled
+
+
+def _closing_rows(grid: Grid, rows: np.ndarray) -> tuple[int, str]:
+    """How many rows at the foot are notes set off by a gap, or a total that adds up and what
+    follows it. Also the label of a row there that looks like a total, but is kept."""
     foot = judged_rows(grid, rows[-8:])
-    count = 0
+    end = len(foot)
     for at in range(1, len(foot)):
-        notes = all(row.filled == 1 and 0 in row.words and " " in row.cells[0] for row in foot[at:])
-        if notes and foot[at].place > foot[at - 1].place + 1 and foot[at - 1].filled > 1:
-            count = len(foot) - at
+        after_gap = foot[at].place > foot[at - 1].place + 1 and foot[at - 1].filled > 1
+        if (
+            after_gap
+            and _is_note(foot[at])
+            and not any(row.filled > 1 and not _is_note(row) for row in foot[at:])
+        ):
+            end = at
             break
-    if len(rows) - count > 2:
-        last = foot[-1 - count]
-        if any(_TOTAL.fullmatch(last.cells[at].rstrip(": ")) for at in last.words):
-            count += any(
-                _adds_up(grid.cells[rows[: len(rows) - count], at], grid.is_first)
-                for at in last.numbers
+    for at in reversed(range(end)):
+        row, above = foot[at], rows[: len(rows) - len(foot) + at + 1]
+        if label := next(
+            (row.cells[c] for c in sorted(row.words)[:1] if _TOTAL.fullmatch(row.cells[c])), ""
+        ):
+            is_last = all(
+                _is_note(each) or _SUMMARY.fullmatch(each.cells[0]) for each in foot[at + 1 : end]
             )
-    return count
+            if (
+                is_last
+                and len(above) > 2
+                and any(_adds_up(grid.cells[above, c], grid.is_first) for c in row.numbers)
+            ):
+                return len(foot) - at, ""
+            return len(foot) - end, label if row.numbers else ""
+    return len(foot) - end, ""
+
+
+def _is_note(row: JudgedRow) -> bool:
+    is_sentence = row.filled == 1 or row.is_prose
+    return 0 in row.words and is_sentence and (row.is_alone or bool(_NOTE.match(row.cells[0])))
 
 
 def _adds_up(cells: pl.Series, has_all_rows: bool) -> bool:

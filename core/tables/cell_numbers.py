@@ -57,6 +57,8 @@ def _spelling(mark: str, group: str) -> str:
 SPELLINGS = {".": _spelling(r"\.", ","), ",": _spelling(",", r"\.")}
 _PLAIN_COMMA = "^-?[0-9]{1,15},[0-9]+$"
 _TWO_WAYS = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_NO_CENTS = "([0-9][.,])[-–]{1,2}"
+_EVERY_DIGIT_BELOW = 10**15
 _GLANCE = 30
 _FULL_WIDTH, _HALF_WIDTH = "０１２３４５６７８９．，－％", "0123456789.,-%"
 _TO_HALF_WIDTH = str.maketrans(_FULL_WIDTH, _HALF_WIDTH)
@@ -101,9 +103,7 @@ class Survey:
     def mark(self) -> DecimalMark | None:
         """The decimal mark, if the column's own cells settle it."""
         point, comma = Seen.ONLY_POINT_FITS in self.seen, Seen.ONLY_COMMA_FITS in self.seen
-        if point != comma:
-            return "." if point else ","
-        return "." if not point and self.units & set("$£Ł") else None
+        return None if point == comma else "." if point else ","
 
     def is_whole(self, mark: DecimalMark) -> bool:
         return not self.seen & (Seen.NOT_WHOLE | (Seen.POINT if mark == "." else Seen.COMMA))
@@ -171,7 +171,7 @@ def survey(cells: pl.Series, thorough: bool = False) -> tuple[Survey, pl.Series 
     found = Survey(Seen.BLANK if cells.has_nulls() else Seen(0))
     if numbers.null_count() == cells.null_count() and _fit_floats(numbers):
         return found | _survey_plain(cells, "."), numbers
-    is_plain = (numbers.abs() < 2**53).fill_null(False)
+    is_plain = (numbers.abs() < _EVERY_DIGIT_BELOW).fill_null(False)
     return found | _survey_plain(cells.filter(is_plain), ".") | _survey_spelt(
         cells.filter(~is_plain)
     ), None
@@ -202,7 +202,8 @@ def _compiled(mark: str) -> re.Pattern[str]:
 
 
 def _tidied(cells: pl.Series) -> pl.Series:
-    return cells.str.strip_chars().str.replace_many(list(_FULL_WIDTH), list(_HALF_WIDTH))
+    narrow = cells.str.strip_chars().str.replace_many(list(_FULL_WIDTH), list(_HALF_WIDTH))
+    return narrow.str.replace(_NO_CENTS, "${1}00")
 
 
 def _any(cells: pl.Series, pattern: str, flag: Seen) -> Seen:
@@ -212,7 +213,7 @@ def _any(cells: pl.Series, pattern: str, flag: Seen) -> Seen:
 def _fit_floats(numbers: pl.Series) -> bool:
     """False for NaN and infinity too, and where a float might not hold every digit."""
     ends: Any = numbers.nan_min(), numbers.nan_max()
-    return all(abs(end or 0) < 2**53 for end in ends)
+    return all(abs(end or 0) < _EVERY_DIGIT_BELOW for end in ends)
 
 
 def _codes(cells: pl.Series) -> Seen:
@@ -231,6 +232,7 @@ def _survey_plain(cells: pl.Series, mark: DecimalMark) -> Survey:
     if any(not re.match(_TWO_WAYS, cell) for cell in glance):
         return Survey(seen | has | fits)
     is_marked = cells.str.contains(mark, literal=True)
+    seen |= _any(cells, "^[0-9]+E[0-9]+$", Seen.CODE)
     seen |= _any(cells, "[eE]", Seen.NOT_WHOLE) | (Seen(0) if is_marked.all() else Seen.UNMARKED)
     if (marked := cells.filter(is_marked)).is_empty():
         return Survey(seen)
@@ -270,12 +272,15 @@ def _survey_spelt(cells: pl.Series) -> Survey:
 
 def _long_wholes(cells: pl.Series) -> Seen:
     long = cells.filter(cells.str.len_bytes() > 15).str.replace_all(f"{_SPACER}|{_UNIT}|[()]", "")
+    has_cents = long.str.contains(
+        "^[-+]?(?:[0-9]{16}[.,][0-9][0-9]*[1-9]|[0-9]{17,}[.,][0-9]*[1-9])"
+    ).any()
     long = long.filter(long.str.contains("^[-+]?(?:[0-9]{16,}|[0-9]{1,3}(?:[.,][0-9]{3}){5,})$"))
     long = long.str.replace_all("[.,]", "")
     seen = Seen.NOT_WHOLE if long.cast(pl.Int64, strict=False).null_count() else Seen(0)
     # Among identifiers, this stops at the first cell or so.
     lossy = any(Decimal(repr(float(cell))) != Decimal(cell) for cell in long)
-    return seen | Seen.LOST_IN_A_FLOAT if lossy else seen
+    return seen | Seen.LOST_IN_A_FLOAT if lossy or has_cents else seen
 
 
 def _undress(cells: pl.Series, mark: DecimalMark) -> pl.Series:

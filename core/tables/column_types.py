@@ -58,7 +58,7 @@ def _plan(
     if wish != "number":
         if found.seen & (Seen.ONLY_DATES | Seen.ONLY_SWITCHES):
             return Plan("date" if Seen.ONLY_DATES in found.seen else "switch")
-        if found.obstacle() or (chosen and found.mark not in (None, chosen) and not found.units):
+        if found.obstacle() or (chosen and found.mark not in (None, chosen)):
             return Plan("text")
         if Seen.NUMBER not in found.seen:
             return Plan("text" if Seen.FILLED in found.seen else "float")
@@ -79,14 +79,22 @@ def _likely_mark(name: str, found: Survey, separator: str | None) -> DecimalMark
     seen = found.seen
     if Seen.ONLY_POINT_FITS in seen or not seen & _MARKS:
         return "."
+    if found.units - {"%"}:
+        return "." if found.units & set("$£Ł") and separator != ";" else None
     if seen & _MARKS == Seen.COMMA and separator == ";":
-        notify(
-            f"In {quoted(name)} a comma could mark thousands or decimals. It was read as "
-            "decimals, as is usual with semicolons. If that is wrong, set the Decimal mark.",
-            "decimal",
-        )
+        _notify_of_guess(name, "comma")
         return ","
-    if Seen.COMMA in seen or separator == ";" or found.units - {"%"}:
+    if Seen.COMMA in seen or separator == ";":
         return None
     # Decimals drop a trailing zero or pad every cell. 1.250 beside 980 is neither.
-    return None if separator != "," and Seen.UNMARKED | Seen.ENDS_IN_ZERO in seen else "."
+    if separator == "," or Seen.UNMARKED not in seen:
+        return "."
+    if Seen.ENDS_IN_ZERO in seen:
+        return None
+    _notify_of_guess(name, "point")
+    return "."
+
+
+def _notify_of_guess(name: str, mark: str) -> None:
+    message = f"In {quoted(name)} the {mark} could mark thousands or decimals. It was read as"
+    notify(f"{message} decimals. If that is wrong, set the Decimal mark.", "decimal")

@@ -19,6 +19,7 @@ from ..notices import notify
 from ..progress import checkpoint
 from ..words import counted
 from . import lazy_polars as pl
+from .cell_numbers import is_word
 from .formula_guard import guarded
 from .options import SEPARATORS, WriteOptions
 from .plain_columns import plain_frame
@@ -84,8 +85,8 @@ def _style(dataset: pd.DataFrame, options: WriteOptions, tabs: bool) -> dict[str
 
 
 def _header_line(names: list[str], separator: str) -> str:
-    """Quoted if a name holds any usual separator, so that none is mistaken for the real one."""
-    if any(re.search(r'[,;|\t"\r\n]|^$', name) for name in names):
+    """Quoted if a name could be taken for a value, or a part of one for the separator."""
+    if any(re.search(r'[,;|\t"\r\n]|^$', name) or not is_word(name) for name in names):
         names = ['"' + name.replace('"', '""') + '"' for name in names]
     return separator.join(names) + "\n"
 

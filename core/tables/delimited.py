@@ -78,8 +78,19 @@ class Dialect:
             line,
             self.separator,
             field_counts,
+            starts_quoted=block.is_first and self._starts_quoted(content),
             is_first=block.is_first,
             is_last=block.is_last,
+        )
+
+    def _starts_quoted(self, content: bytes) -> bool:
+        delimiter = re.escape(self.delimiter.encode())
+        quoted_line = re.compile(rb'"[^"]*"(?:%b"[^"]*")*' % delimiter)
+        first, *others = content[:_HEAD_BYTES].splitlines()[:2] or [b""]
+        return (
+            bool(quoted_line.fullmatch(first))
+            and not any(quoted_line.fullmatch(line) and line != b'""' for line in others)
+            and not re.search(rb'"[^"]*[0-9][,.][0-9]', first)
         )
 
     def _single_spaced(self, content: bytes) -> bytes:

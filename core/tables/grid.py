@@ -36,6 +36,8 @@ class Grid:
     literal: bool = False
     """A workbook exactly as we wrote it: every row counts, and text is text."""
 
+    starts_quoted: bool = False
+    """Every cell of the first line is in quotes, and not every cell of the second."""
     is_first: bool = True
     is_last: bool = True
     """A long text file comes as several grids, one after another."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from .grid import Grid, Stored
 _MOST_TITLE_ROWS = 30
 _ROWS_JUDGED = 80
 _COLUMNS_JUDGED = 60
+_YEAR = re.compile("(19|20)[0-9]{2}(0[1-9]|1[0-2])?")
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class JudgedRow:
     words: set[int]
     numbers: set[int]
     filled: int
+    is_alone: bool
+    """Its line has no separator at all."""
+    is_prose: bool
+    """A space follows every separator, as in "Sales, March 2024"."""
 
 
 def find_header(grid: Grid, header_row: int | None) -> Header:
@@ -95,7 +100,12 @@ def judged_rows(grid: Grid, places: np.ndarray) -> list[JudgedRow]:
                 np.flatnonzero(grid.stored[place, :_COLUMNS_JUDGED] == Stored.DATE).tolist()
             )
             words -= dates
-        rows.append(JudgedRow(place, cells, words, numbers, sum(map(bool, cells))))
+        is_alone = grid.field_counts is not None and grid.field_counts[place] == 1
+        is_prose = grid.separator == "," and all(cell.startswith(" ") for cell in raw[1:] if cell)
+        filled = sum(map(bool, cells))
+        rows.append(
+            JudgedRow(place, cells, words, numbers, filled, bool(is_alone), is_prose and filled > 1)
+        )
     return rows
 
 
@@ -112,73 +122,81 @@ def _find_start(grid: Grid, used: np.ndarray) -> tuple[int, bool]:
     for at, row in enumerate(rows[1 : min(_MOST_TITLE_ROWS + 1, len(rows) - 1)], 1):
         if _all_titles(rows[:at], row, rows[at + 1 :], numeric):
             start = at
-    return rows[start].place, _is_header(rows[start], rows[start + 1 :], numeric)
+    is_header = (grid.starts_quoted and not start) or _is_header(
+        rows[start], rows[start + 1 :], numeric
+    )
+    return rows[start].place, is_header
 
 
 def _all_titles(
     above: list[JudgedRow], row: JudgedRow, below: list[JudgedRow], numeric: set[int]
 ) -> bool:
     """Whether the table starts at `row`, which makes everything above it titles."""
-    widest = max(each.filled for each in above)
-    after_gap = row.place > above[-1].place + 1
-    names_only = row.filled > 0 and not row.numbers - _years(row, below)
-    heads_numbers = names_only and bool(numeric) and numeric <= row.words | _years(row, below)
-    if not numeric:
-        narrow = widest == 1 or (after_gap and widest < row.filled)
-        return (
-            narrow
-            and row.filled > widest
-            and all(each.cells[0] or each.filled == 1 for each in above)
-            and not _is_index_header(above[-1], row)
-        )
-    if widest < row.filled:
-        if _is_index_header(above[-1], row):
-            return False
-        if names_only and numeric & row.words:
-            return heads_numbers or widest == 1 or after_gap
-        wordy = all(each.words for each in above)
-        return widest == 1 and wordy and (after_gap or row.filled > 2 or bool(_years(row, below)))
-    # As wide as the header, like "Report: | Sales" over a narrow table: only a gap tells.
-    with_numbers = sum(bool(each.numbers & numeric) for each in above)
-    repeated = any(each.cells == row.cells for each in above)
-    first_heads = len(above) > 1 and with_numbers == len(above) - 1 and len(numeric) == row.filled
-    return after_gap and heads_numbers and with_numbers <= 1 and not repeated and not first_heads
+    if not all(each.words or (each.filled < row.filled and not row.numbers) for each in above):
+        return False
+    after_gap, names = row.place > above[-1].place + 1, row.words | _years(row, below)
+    heads_numbers = row.numbers <= names and bool(numeric & names)
+    widest = max(
+        1 if each.is_prose and heads_numbers and not row.is_prose else each.filled for each in above
+    )
+    if widest >= row.filled:
+        return after_gap and heads_numbers and numeric <= names and _are_facts(above, row, numeric)
+    # A header may leave its first names blank, as pandas and R do. A title starts at the left.
+    if (
+        not after_gap
+        and not above[-1].cells[0]
+        and (above[-1].filled == row.filled - 1 or row.numbers - names)
+    ):
+        return False
+    if widest > 1 and not after_gap and widest >= median(each.filled for each in below):
+        return False
+    if heads_numbers or not numeric:
+        return widest == 1 or after_gap or bool(numeric and numeric <= names)
+    return widest == 1 and (after_gap or row.filled > 2 or above[-1].is_alone)
 
 
-def _is_index_header(above: JudgedRow, row: JudgedRow) -> bool:
-    """A header whose first name is blank, as pandas and R write, is no title."""
-    return row.place == above.place + 1 and not above.cells[0] and above.filled == row.filled - 1
+def _are_facts(above: list[JudgedRow], header: JudgedRow, numeric: set[int]) -> bool:
+    """Whether rows as wide as the table are like "Year: | 2024", and not the table's own start."""
+    if len(above) > 8 or any(each.cells == header.cells for each in above):
+        return False
+    if not any(each.words & numeric for each in above):
+        return True
+    is_table = len(above) > 1 and not any(each.words & numeric for each in above[1:])
+    labelled = all(each.cells[0].endswith(":") or each.filled == 1 for each in above[1:])
+    return header.filled <= 2 and (
+        not is_table or (labelled and 0 not in numeric and above[1].filled > 1)
+    )
 
 
 def _years(row: JudgedRow, below: list[JudgedRow]) -> set[int]:
-    """The cells that are years heading columns of something else."""
-
-    def is_year(cell: str) -> bool:
-        return re.fullmatch("(19|20)[0-9]{2}", cell) is not None
-
-    years = {at for at in row.numbers if is_year(row.cells[at])}
-    values = [int(row.cells[at]) for at in sorted(years)]
-    in_sequence = len(years) > 1 and len({b - a for a, b in pairwise(values)} - {0}) == 1
-    unlike = sum(is_year(each.cells[at]) for each in below for at in years) * 2 < len(below) * len(
-        years
-    )
-    return years if unlike and years == row.numbers and (in_sequence or row.words) else set()
+    """The cells that are years, or years and months, heading columns of something else."""
+    years = {at for at in row.numbers if _YEAR.fullmatch(row.cells[at])}
+    values = [row.cells[at] for at in sorted(years)]
+    in_order = values in (sorted(set(values)), sorted(set(values), reverse=True))
+    alike = sum(bool(_YEAR.fullmatch(each.cells[at])) for each in below for at in years)
+    stands_out = alike * 2 < len(below) * len(years) and (len(years) > 1 or row.words)
+    return years if years == row.numbers and in_order and stands_out else set()
 
 
 def _is_header(row: JudgedRow, below: list[JudgedRow], numeric: set[int]) -> bool:
     if not below or not numeric:
         return bool(row.words) or not row.numbers
-    if row.words & numeric or not row.numbers:
+    if row.words & numeric:
         return True
-    counting = [row.cells[at] for at in sorted(row.numbers)]
-    is_count = len(counting) > 1 and any(
-        counting == [str(n) for n in range(first, first + len(counting))] for first in (0, 1)
-    )
-    fractions = all(re.search("[.,]", each.cells[at]) for each in below for at in each.numbers)
-    if _years(row, below) or (is_count and fractions):
-        notify(
-            f"The row that starts with {quoted(row.cells[0])} was taken as the header.",
-            "header_row",
+    if row.numbers:
+        counting = [row.cells[at] for at in sorted(row.numbers)]
+        counts = any(counting == [str(n) for n in range(at, at + len(counting))] for at in (0, 1))
+        fractions = all(re.search("[.,]", each.cells[at]) for each in below for at in each.numbers)
+        likely = bool(_years(row, below)) or (
+            counts and len(counting) > 1 and (fractions or not row.cells[0])
         )
-        return True
-    return False
+    else:
+        # Over the numbers there are only blanks. Dates or codes like those below make it a row.
+        likely = not any(
+            re.search("[0-9]", cell) and re.sub("[0-9]", "0", cell) == re.sub("[0-9]", "0", under)
+            for cell, under in zip(row.cells, below[0].cells, strict=True)
+        ) and (bool(row.words) or not any(row.cells))
+    if likely:
+        first = next(filter(None, row.cells), "")
+        notify(f"The row that starts with {quoted(first)} was taken as the header.", "header_row")
+    return likely

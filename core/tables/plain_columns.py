@@ -13,6 +13,8 @@ from . import lazy_polars as pl
 def arrow_column(column: pd.Series) -> pa.Array:
     if isinstance(column.dtype, pd.SparseDtype):
         column = pd.Series(np.asarray(column))
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype.kind == "O":
+        column = column.cat.rename_categories(str)
     try:
         return pa.array(column, from_pandas=True)
     except (pa.ArrowException, OverflowError):
@@ -29,6 +31,8 @@ def plain_column(column: pd.Series, is_whole: bool = True) -> pl.Series:
     array = arrow_column(column)
     if pa.types.is_floating(array.type) and array.type != pa.float64():
         array = pa.array(as_float64(np.asarray(array)), from_pandas=True)
+    if pa.types.is_binary(array.type) or pa.types.is_large_binary(array.type):
+        return pl.Series(array).bin.encode("hex")
     if not any(is_plain(array.type) for is_plain in _PLAIN) or getattr(array.type, "tz", None):
         array = pa.array(column.astype("str"), from_pandas=True)
     values = pl.Series(array)

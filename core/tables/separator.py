@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from itertools import groupby, islice
 
+from ..notices import notify
 from .cell_numbers import is_number, is_word
 from .options import NO_SEPARATOR
 
@@ -41,21 +43,29 @@ def _score(rows: list[list[str]], separator: str) -> int:
     divided = sum(map(len, runs))
     if not runs or (divided * 5 < len(rows) * 2 and (len(rows[-1]) < 2 or len(runs[-1]) < 2)):
         return 0
-    if len(rows[0]) == 1 and (divided == 1 or (separator == "," and _is_one_column(rows))):
+    if (len(rows[0]) == 1 and divided == 1) or (separator == "," and _is_one_column(rows)):
         return 0
     return max(max(Counter(run).values()) for run in runs)
 
 
 def _is_one_column(rows: list[list[str]]) -> bool:
-    """Whether every comma sits inside a number, as under a heading with 2,5 and 3,75 below."""
-    return not any(is_word(",".join(row)) for row in rows if len(row) > 1)
+    """Whether the commas sit inside cells, as with 2,5 or "Smith, John" under one heading."""
+    heading_is_prose = len(rows[0]) > 1 and all(cell.startswith(" ") for cell in rows[0][1:])
+    divided = [",".join(row) for row in rows[heading_is_prose:] if len(row) > 1]
+    if not divided or not any(len(row) == 1 for row in rows):
+        if heading_is_prose and divided and all(re.fullmatch(r"-?\d+,\d+", n) for n in divided):
+            message = "This was read as two columns. If it is one, with decimal commas, set the"
+            notify(f"{message} Separator to None.", "separator")
+        return False
+    are_names = len(rows[0]) == 1 and all(
+        re.fullmatch(r"[^,\d]+, [^,\d]+", line) for line in divided
+    )
+    return are_names or not any(map(is_word, divided))
 
 
 def _is_spaced_table(head: str) -> bool:
-    lines = [line for line in head.splitlines()[:ROWS_JUDGED] if line.strip()]
-    body = lines[1:]
+    lines = [line.split() for line in head.splitlines()[:ROWS_JUDGED] if line.strip()]
+    widths = set(map(len, lines))
     return (
-        len({len(line.split()) for line in lines}) == 1
-        and any(is_number(cell) for line in body for cell in line.split())
-        and not all(map(is_number, body))
+        len(widths) == 1 and widths != {1} and any(is_number(c) for line in lines[1:] for c in line)
     )

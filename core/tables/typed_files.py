@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -19,6 +20,7 @@ from .diagnosis import ROWS_BEFORE
 from .options import TextOptions
 from .raw_column import RawColumn, to_pandas
 
+_ARFF_ATTRIBUTE = r"""(?im)^(\s*@attribute\s+('[^']*'|"[^"]*"|\S+)\s+)%s"""
 _CELLS_PER_PART = 2_000_000
 
 
@@ -31,7 +33,7 @@ def read_parquet(path: AnyPath) -> pd.DataFrame:
         groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
         unpacked = sum(group.total_byte_size for group in groups)
         limits.check(unpacked, limits.UNPACKED_BYTES, "It unpacks to", "bytes")
-        return _from_arrow(file.read())
+        return _from_arrow(file.read(), 0)
 
 
 def parquet_parts(path: AnyPath) -> Iterator[pd.DataFrame]:
@@ -41,28 +43,33 @@ def parquet_parts(path: AnyPath) -> Iterator[pd.DataFrame]:
         file, done = parquet.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False), 0
         for batch in file.iter_batches(max(1, _CELLS_PER_PART // file.metadata.num_columns)):
             checkpoint(done / file.metadata.num_rows)
-            part = _from_arrow(pa.table(batch))
+            part = _from_arrow(pa.table(batch), done)
             part.attrs[ROWS_BEFORE] = done
             done += len(part)
             yield part
         if not done:
-            yield _from_arrow(file.schema_arrow.empty_table())
+            yield _from_arrow(file.schema_arrow.empty_table(), 0)
 
 
 def read_arff(text: str) -> pd.DataFrame:
     import arff
 
+    # The library knows no dates, and takes whole numbers by way of floats. Both go as text.
+    text = re.sub(_ARFF_ATTRIBUTE % r"date\b.*", r"\1string", text)
+    wholes = {match[2].strip("'\"") for match in re.finditer(_ARFF_ATTRIBUTE % "integer", text)}
     try:
-        document = arff.load(io.StringIO(text, newline=None))
+        document = arff.load(
+            io.StringIO(re.sub(_ARFF_ATTRIBUTE % "integer", r"\1string", text), newline=None)
+        )
     except arff.ArffException as error:
         raise ValueError(str(error)) from error
-    names = [name for name, _ in document["attributes"]]
-    limits.check_table(len(document["data"]), len(names))
-    table = pd.DataFrame(document["data"], columns=names, dtype=object)
-    kinds = {"NUMERIC": "float64", "REAL": "float64", "INTEGER": "Int64"}
-    return table.astype(
-        {name: kinds.get(str(kind), "str") for name, kind in document["attributes"]}
-    )
+    kinds = {
+        name: "float64" if kind in ("NUMERIC", "REAL") else "str"
+        for name, kind in document["attributes"]
+    }
+    limits.check_table(len(document["data"]), len(kinds))
+    table = pd.DataFrame(document["data"], columns=list(kinds), dtype=object).astype(kinds)
+    return retyped(table, TextOptions(column_types=dict.fromkeys(wholes, "number")))
 
 
 def retyped(table: pd.DataFrame, options: TextOptions) -> pd.DataFrame:
@@ -79,9 +86,18 @@ def retyped(table: pd.DataFrame, options: TextOptions) -> pd.DataFrame:
     return table
 
 
-def _from_arrow(table: pa.Table) -> pd.DataFrame:
+def _from_arrow(table: pa.Table, rows_before: int) -> pd.DataFrame:
     """Whole numbers stay whole beside blanks, and pandas' own row numbers are left out."""
     columns = {}
+    # pandas saves a named index of evenly spaced numbers as a mere description.
+    for index in (table.schema.pandas_metadata or {}).get("index_columns", []):
+        if (
+            isinstance(index, dict)
+            and index.get("name")
+            and index["name"] not in table.column_names
+        ):
+            places = np.arange(rows_before, rows_before + table.num_rows)
+            columns[str(index["name"])] = pd.Series(index["start"] + index["step"] * places)
     for name, column in zip(free_names(table.column_names, ()), table.columns, strict=True):
         if re.fullmatch(r"__index_level_\d+__", name) and pa.types.is_integer(column.type):
             continue

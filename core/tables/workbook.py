@@ -54,18 +54,19 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
 
 
 def _first_table(book: CalamineWorkbook, names: list[str]) -> tuple[str | None, list[list[Any]]]:
-    """A cover sheet, with a few words and no number, is passed over if there is anything else."""
-    cover: tuple[str | None, list[list[Any]]] = None, []
+    """A cover sheet, with a few words and a number at most, is passed over if there is more."""
+    covers: list[tuple[int, str | None, list[list[Any]]]] = [(-1, None, [])]
     for name in names:
         rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
             skip_empty_area=False
         )
         filled = list(islice((cell for row in rows for cell in row if cell != ""), _COVER_CELLS))
-        if len(filled) == _COVER_CELLS or float in map(type, filled) or int in map(type, filled):
+        numbers = sum(type(cell) in (int, float) for cell in filled)
+        if len(filled) == _COVER_CELLS or numbers > 1:
             return name, rows
-        if rows and not cover[1]:
-            cover = name, rows
-    return cover
+        if rows:
+            covers.append((numbers, name, rows))
+    return max(covers, key=lambda cover: cover[0])[1:]
 
 
 def _find_sheet(names: list[str], wanted: str) -> str:
@@ -95,7 +96,25 @@ def _inspect_archive(content: bytes) -> bool:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())
         limits.check(unpacked, limits.unpacked_allowance(len(content)), "It unpacks to", "bytes")
-        properties = "docProps/core.xml"
-        return properties in archive.namelist() and bool(
-            _UNTOUCHED.search(archive.read(properties))
+        names = archive.namelist()
+
+        def holds(name: str, pattern: bytes | re.Pattern[bytes]) -> bool:
+            return name in names and bool(re.search(pattern, archive.read(name)))
+
+        if holds("docProps/core.xml", _UNTOUCHED):
+            return True
+        if holds("xl/styles.xml", rb'formatCode="0{3,}"'):
+            notify(
+                "Some cells are only formatted to show leading zeros, which the workbook does not "
+                "store. They are read as plain numbers. Save the sheet as CSV to keep the zeros."
+            )
+        # Excel keeps this part whenever it has calculated a formula.
+        sheets = (
+            [] if "xl/calcChain.xml" in names else [n for n in names if "worksheets/sheet" in n]
         )
+        if any(holds(name, rb"</f>(?:<v ?/>|<v></v>)?</c>") for name in sheets):
+            notify(
+                "Some formulas have never been calculated, so they are read as blanks. Open the "
+                "workbook in Excel and save it."
+            )
+        return False

@@ -28,7 +28,12 @@ def write_table(dataset: pd.DataFrame, path: AnyPath, **options: Any) -> None:
 
 def write_file(dataset: pd.DataFrame, path: AnyPath, options: WriteOptions) -> None:
     check_dataset(dataset)
-    write_parts([dataset], path, options)
+    named = [
+        at
+        for at, name in enumerate(dataset.index.names)
+        if name is not None and name not in dataset
+    ]
+    write_parts([dataset.reset_index(named) if named else dataset], path, options)
 
 
 def write_parts(parts: Iterable[pd.DataFrame], path: AnyPath, options: WriteOptions) -> None:

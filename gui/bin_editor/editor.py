@@ -256,7 +256,7 @@ def _readable_scale(profile: Profile) -> int:
     whole, trimmed, middle = (
         profile.quantile(1 - t) / 2 - profile.quantile(t) / 2 for t in (0, _TAIL, 0.25)
     )
-    return 2 if middle < trimmed / 16 or (whole and not trimmed) else int(trimmed < whole / 2)
+    return 2 if middle < trimmed / 16 or (whole and not trimmed) else int(trimmed < whole * 0.7)
 
 
 def _axis(profile: Profile, edges: list[Number], scale: int) -> Axis:

@@ -66,8 +66,9 @@ class Canvas(NavigableView):
             )
         point = self.mapToScene(self.width() // 2, 60) if point is None else point
         node = self.document.add(entry, scene.free_spot(point), [port] if port else [])
-        if len(scene.nodes) == 1:  # A flow grows downwards, so it starts at the top.
-            self.pan(QPoint(0, min(0, 40 - self.mapFromScene(QPointF(*node.position)).y())))
+        top = self.mapFromScene(QPointF(*node.position)).y()
+        if len(scene.nodes) == 1 and top > 2 * HEIGHT:  # A flow grows downwards, so it needs room.
+            self.pan(QPoint(0, 40 - top))
         self.go_to(node)
         return node
 

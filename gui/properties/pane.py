@@ -123,7 +123,9 @@ class NodePage(QWidget):
         at_fields = [
             e
             for e in errors
-            if e.field in self.form.fields and not e.remedy and state is not State.FAILED
+            if e.field in self.form.fields
+            and not e.remedy
+            and (state is not State.FAILED or e.field == "path")
         ]
         said: list[StudioError | Notice] = [*(errors or (outcome.notices if outcome else ()))]
         self.messages.show_messages([self._message(each) for each in said if each not in at_fields])

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -243,3 +244,17 @@ def test_names_special_codes_and_the_blanks_bin():
 def test_the_event_is_the_rarer_class_and_is_saved():
     table = pd.DataFrame({"x": [1, 2, 3], "y": ["good", "bad", "good"]})
     assert group_data_into_bins(table, target="y")[1].event == "bad"
+
+
+def test_decimals_and_objects_keep_their_own_precision():
+    assert fit([Decimal(2**60), Decimal(2**60 + 1), None], n_bins=2)[0] == [1, 2, None]
+    narrow = pd.Series([np.float32(0.1), np.float32(0.3)], dtype=object)
+    assert fit(narrow, mode="custom_edges", edges=[0.1, 0.3])[0] == [1, 2]
+
+
+def test_odd_labels_and_targets():
+    binned, _ = group_data_into_bins(
+        pd.DataFrame([[1, 2], [3, 4]]), columns=[0], output_mode="inplace"
+    )
+    assert list(binned.columns) == [0, 1]
+    assert error_of(fit, [1, 2], [[1], [2]], mode="decision_tree").code == 17

@@ -2,6 +2,7 @@ import datetime
 import gzip
 import zipfile
 
+import openpyxl
 import pandas as pd
 import pytest
 import xlsxwriter
@@ -57,6 +58,11 @@ def test_case(case, saved):
         "Sales, north\nPrinted 1 May\n\nshop;units\nA;4\nB;7\nC;9\n",
         "Report:,Sales\nYear:,2024\n\nshop,units\nA,4\nB,7\nC,9\n",
         "Sales by shop, region, and month\n\nshop,units\nA,4\nB,7\nC,9\n",
+        "Account,12345\nBalance,100.5\n\nshop,units\nA,4\nB,7\nC,9\n",
+        "Sales report, March 2024\nshop,units\nA,4\nB,7\nC,9\n",
+        "shop,units\nA,4\nB,7\nC,9\nTotal sales,20\nAverage,6.7\nSource: the till\n",
+        "shop,units\nA,4\nB,7\nC,9\nTotal,20\n\nNotes\nSource: the till, 2024\n",
+        "2024\n\nshop,units\n,(boxes)\nA,4\nB,7\nC,9\n",
         "# exported by the till\nshop\tunits\nA\t4\nB\t7\nC\t9\n",
         " shop , units \nA, 4\nB,7 \nC,9\n",
         '"shop","units"\n"A","4"\n"B","7"\n"C","9"\n',
@@ -82,6 +88,34 @@ def test_a_messy_file_gives_the_clean_table(text, saved):
         ("a,b,c\n1,2\n4,5,6\n", {"a": [1, 4], "b": [2, 5], "c": [None, 6]}),
         ("a,b\n1,\n2,\n", {"a": [1, 2], "b": [None, None]}),
         ('"a;b","c;d"\n', {"a;b": [], "c;d": []}),
+        (
+            "n,v,\nA,3,\nB,off,ill\nC,5,\nD,6,\n",
+            {"n": list("ABCD"), "v": ["3", "off", "5", "6"], "Column3": [None, "ill", None, None]},
+        ),
+        (
+            "n,d,v\nA,x,\n\nB,y,off\nC,z,5\nD,z,6\n",
+            {"n": list("ABCD"), "d": list("xyzz"), "v": [None, "off", "5", "6"]},
+        ),
+        ("name\nSmith, Jo\nDoe, Al\nLee, Bo\n", {"name": ["Smith, Jo", "Doe, Al", "Lee, Bo"]}),
+        ("Preis, EUR\n1,5\n2\n", {"Preis, EUR": [1.5, 2]}),
+        ("x, y\n1,5\n2,7\n", {"x": [1, 2], "y": [5, 7]}),
+        ("x, y, z\n1,2,3\n4,5,6\n", {"x": [1, 4], "y": [2, 5], "z": [3, 6]}),
+        ("n, city\nA,Rome\nB,Oslo\n", {"n": ["A", "B"], "city": ["Rome", "Oslo"]}),
+        ("1,5\n2\n3,25\n", {"Column1": [1.5, 2, 3.25]}),
+        ("NA\n5\n6\n", {"Column1": [None, 5, 6]}),
+        (
+            "2024-01-01,\n2024-01-02,5\n",
+            {"Column1": ["2024-01-01", "2024-01-02"], "Column2": [None, 5]},
+        ),
+        (
+            "A,2000,2000\nB,15,18\n",
+            {"Column1": ["A", "B"], "Column2": [2000, 15], "Column3": [2000, 18]},
+        ),
+        ("Title\nA,1\nB,2\n", {"Column1": ["A", "B"], "Column2": [1, 2]}),
+        (",,v\nA,x,1\nB,y,2\n", {"Column1": ["A", "B"], "Column2": ["x", "y"], "v": [1, 2]}),
+        (",0,1\n0,10,20\n", {"Column1": [0], "0": [10], "1": [20]}),
+        ("c,201901,201902\nA,1,2\n", {"c": ["A"], "201901": [1], "201902": [2]}),
+        ("n,v\nA,1\nB,2\n\nDi Ek,\n", {"n": ["A", "B", "Di Ek"], "v": [1, 2, None]}),
         ("a,b\n", {"a": [], "b": []}),
         ('a,b\n5" pipe,1\n"x\ny",2\n', {"a": ['5" pipe', "x\ny"], "b": [1, 2]}),
         ("a, b\n1, x y\n2, z\n", {"a": [1, 2], "b": ["x y", "z"]}),
@@ -110,6 +144,10 @@ def test_layouts(text, expected, saved):
         (["1", "inf", "-Infinity"], [1, float("inf"), float("-inf")]),
         (["100000000000000000000", "0.5"], [1e20, 0.5]),
         (["9,007,199,254,740,993", "1"], [9007199254740993, 1]),
+        (["1.200,-", "30,-", "45,50"], [1200, 30, 45.5]),
+        (["CHF 30.-", "CHF 2.50"], [30, 2.5]),
+        (["1E5", "12E3"], None),
+        (["1234567890123456.78", "2.5"], None),
         (["$4", "€5"], None),
         (["1.5", "2,5"], None),
         (["12345678901234567890123", "1"], None),
@@ -259,3 +297,37 @@ def test_choosing_a_sheet(workbook):
 def test_pounds_saved_by_a_british_excel(saved):
     path = saved('item,price\nA,£4\nB,"£1,250"\n', encoding="cp1252")
     assert columns(read_table(path))["price"] == [4, 1250]
+
+
+def test_what_is_kept_or_guessed_in_doubt_gets_a_notice(saved, tmp_path):
+    assert '"Total" was kept' in notices_of(read_table, saved("a,b\nx,1\ny,2\nTotal,9\n"))
+    assert "as the header" in notices_of(read_table, saved("Al,Rome,NA\nBo,Oslo,5\n"))
+    assert "thousands or decimals" in notices_of(read_table, saved("a\tb\n1.251\tx\n980\ty\n"))
+    assert "two ways" in notices_of(read_table, saved("a;b\n$1.250;x\n$980;y\n"))
+    book = openpyxl.Workbook()
+    for row in (["zip", "v"], [742, "=1+1"]):
+        book.active.append(row)
+    book.active["A2"].number_format = "00000"
+    book.save(tmp_path / "made.xlsx")
+    notices = notices_of(read_table, tmp_path / "made.xlsx")
+    assert "leading zeros" in notices and "never been calculated" in notices
+
+
+def test_spaced_numbers_are_not_fused(saved):
+    assert columns(read_table(saved("x y\n1 200\n2 300\n", "a.txt"))) == {
+        "x": [1, 2],
+        "y": [200, 300],
+    }
+
+
+def test_arff_keeps_dates_and_long_whole_numbers(saved):
+    head = "@relation r\n@attribute 'the day' date \"yyyy-MM-dd\"\n@ATTRIBUTE id INTEGER\n@data\n"
+    table = read_table(saved(head + "2024-02-01,9007199254740993\n?,?\n", "a.arff"))
+    assert columns(table) == {"the day": ["2024-02-01", None], "id": [9007199254740993, None]}
+
+
+def test_a_named_index_in_parquet_is_a_column(tmp_path):
+    pd.DataFrame({"v": [1, 2]}, index=pd.RangeIndex(2020, 2022, name="year")).to_parquet(
+        tmp_path / "a.parquet"
+    )
+    assert columns(read_table(tmp_path / "a.parquet")) == {"year": [2020, 2021], "v": [1, 2]}

@@ -184,3 +184,18 @@ def test_every_float_is_written_plainly_and_text_is_untouched(
     ):
         assert re.fullmatch(rf"-?\d+([{mark}]\d*[1-9])?", first)
         assert (float(first.replace(mark, ".")), middle, last) == (number, text, first)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
+def test_numeric_names_a_named_index_intervals_and_bytes(suffix, tmp_path):
+    path = tmp_path / f"t{suffix}"
+    write_table(pd.DataFrame([[5, 6], [7, 8]]), path)
+    assert columns(read_table(path)) == {"0": [5, 7], "1": [6, 8]}
+    write_table(
+        pd.DataFrame({"cut": pd.cut([1], [0, 2]), "raw": [b"\xff"]}, pd.Index([3], name="id")), path
+    )
+    assert columns(read_table(path)) == {
+        "id": [3],
+        "cut": ["(0, 2]"],
+        "raw": [b"\xff" if "parq" in suffix else "ff"],
+    }

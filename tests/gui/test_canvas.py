@@ -85,7 +85,7 @@ def test_typing_adds_a_connected_node_by_another_word(opened):
     opened.type("ecile")
     opened.keys("Return")
     assert opened.flow.sources(opened.flow.find("Group Data into Bins")) == [opened.data]
-    opened.type("bucket", opened.window.node_palette.search_box)
+    opened.type("bin", opened.window.node_palette.search_box)
     opened.keys("Return")
     assert opened.flow.nodes[-1].name == "Group Data into Bins 2"
 
