@@ -11,7 +11,7 @@ from .wording import shown
 WIDTH = 860
 MOST_BINS_DRAWN = 60
 _SIDE, _LINE_BAND, _BAR_BAND, _LABEL_BAND = 12, 96, 130, 52
-_FIRST, _SECOND, _LINE, _INK = "#2f7fd0", "#9aa7b5", "#c2570c", "#33404d"
+FIRST, SECOND, LINE, _INK = "#2f7fd0", "#9aa7b5", "#c2570c", "#33404d"
 
 
 def chart(column: ColumnReport) -> str:
@@ -21,11 +21,11 @@ def chart(column: ColumnReport) -> str:
     line = next((name for name in ("Event rate", "Target mean") if name in bins), None)
     series = {
         name: colour
-        for name, colour in (("Share", _FIRST), ("Second share", _SECOND))
+        for name, colour in (("Share", FIRST), ("Second share", SECOND))
         if name in bins
     }
     floor = 30 + (_LINE_BAND if line else 0) + _BAR_BAND
-    parts = _legend(series | ({line: _LINE} if line else {}))
+    parts = _legend(series | ({line: LINE} if line else {}))
     tallest, width = bins[list(series)].to_numpy().max() or 1, min(slot * 0.76, 130) / len(series)
     for at, (name, colour) in enumerate(series.items()):
         for middle, share in zip(middles, bins[name], strict=True):
@@ -38,7 +38,7 @@ def chart(column: ColumnReport) -> str:
                 parts.append(_text(left + width / 2, floor - height - 5, shown(name, share), _INK))
     if line:
         parts += _line(line, bins[line].to_numpy(float), middles, labelled=slot > 44)
-    parts.append(_box(_SIDE, floor, WIDTH - 2 * _SIDE, 1, _SECOND))
+    parts.append(_box(_SIDE, floor, WIDTH - 2 * _SIDE, 1, SECOND))
     labels = bins["Name" if "Name" in bins else "Range"] if slot > 60 else bins["Bin"].astype(str)
     for middle, label in zip(middles, labels, strict=True):
         rows = textwrap.wrap(label, max(3, int(slot / 6.4)), max_lines=3, placeholder="…")
@@ -59,18 +59,18 @@ def _line(name: str, values: np.ndarray, middles: np.ndarray, labelled: bool) ->
         30 + _LINE_BAND - 10 - (values - values.min()) / (np.ptp(values) or 1) * (_LINE_BAND - 30)
     )
     points = " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(middles, heights, strict=True))
-    parts = [f'<polyline points="{points}" fill="none" stroke="{_LINE}" stroke-width="1.5"/>']
+    parts = [f'<polyline points="{points}" fill="none" stroke="{LINE}" stroke-width="1.5"/>']
     for x, y, value in zip(middles, heights, values.tolist(), strict=True):
-        parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3.5" fill="{_LINE}"/>')
+        parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3.5" fill="{LINE}"/>')
         if labelled:
-            parts.append(_text(x, y - 9, shown(name, value), _LINE))
+            parts.append(_text(x, y - 9, shown(name, value), LINE))
     return parts
 
 
 def _legend(colours: dict[str, str]) -> list[str]:
     parts = []
     for at, (name, colour) in enumerate(colours.items()):
-        left, is_line = _SIDE + 120 * at, colour == _LINE
+        left, is_line = _SIDE + 120 * at, colour == LINE
         parts.append(_box(left, 11 if is_line else 7, 12, 3 if is_line else 11, colour))
         parts.append(_text(left + 18, 16, name, _INK, "start"))
     return parts

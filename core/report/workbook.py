@@ -1,11 +1,13 @@
 """The report as a workbook: a summary, every bin, and a chart for each column."""
 
 import io
+import re
 from typing import Any
 
 import pandas as pd
 
 from ..tables.workbook_writer import check_fits, new_workbook, write_sheet, write_text
+from .chart import FIRST, LINE, SECOND
 from .measures import Report
 from .wording import MEANINGS, PERCENTAGES, findings
 
@@ -33,6 +35,9 @@ def report_workbook(report: Report) -> bytes:
             }
             write_sheet(book, title, table, formats)
         _add_charts(book, report, list(bins.columns))
+        for sheet in book.worksheets():
+            sheet.set_landscape()
+            sheet.fit_to_pages(1, 0)
     return packed.getvalue()
 
 
@@ -46,13 +51,21 @@ def _add_charts(book: Any, report: Report, headings: list[str]) -> None:
             if name in cells:
                 series = {"name": name, "categories": cells["Range"], "values": cells[name]}
                 if name in ("Share", "Second share"):
-                    bars.add_series(series | {"gap": 40})
+                    bars.add_series(
+                        series
+                        | {"gap": 40, "fill": {"color": FIRST if name == "Share" else SECOND}}
+                    )
                 else:
                     line = book.add_chart({"type": "line"})
-                    line.add_series(series | {"y2_axis": True, "marker": {"type": "circle"}})
+                    marker = {"type": "circle", "fill": {"color": LINE}, "border": {"color": LINE}}
+                    line.add_series(
+                        series | {"y2_axis": True, "marker": marker, "line": {"color": LINE}}
+                    )
                     bars.combine(line)
-        # The title points at the name's cell, for a name such as =A1 would be taken as a formula.
-        bars.set_title({"name": ["Bins", first, 0], "name_font": {"size": 12}})
+        # XlsxWriter takes a title with a "!" for a formula, and lets control characters through.
+        title = re.sub(r"[!\x00-\x1f]", " ", column.name)[:200]
+        bars.set_title({"name": f"Bins of {title}", "name_font": {"size": 12}})
+        bars.set_y_axis({"major_gridlines": {"visible": False}})
         bars.set_legend({"position": "bottom"})
         bars.set_size({"width": 860, "height": 320})
         sheet.insert_chart(number * _ROWS_PER_CHART, 0, bars)

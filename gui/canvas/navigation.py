@@ -124,6 +124,11 @@ class NavigableView(QGraphicsView):
         self.minimap.move(
             self.width() - self.minimap.width() - 10, self.height() - self.minimap.height() - 10
         )
-        for overlay in (self._controls, self.minimap):
-            overlay.setVisible(bool(self.flow_scene.nodes))
+        scene = self.flow_scene
+        self._controls.setVisible(bool(scene.nodes))
+        # With the whole flow in view, the minimap gives way to any node under it.
+        in_view = self.viewport().rect().contains(self.mapFromScene(scene.extent()).boundingRect())
+        self.minimap.setVisible(
+            bool(scene.nodes) and not (in_view and self.items(self.minimap.geometry()))
+        )
         self.minimap.update()

@@ -24,9 +24,12 @@ def tidy_positions(
     for node in flow.with_upstream(flow.nodes):
         depths[node] = max((depths[source] + 1 for source in flow.sources(node)), default=0)
         rows[depths[node]].append(node)
+    crossed = set()
     for out, inp in flow.wires:
         for depth in range(depths[node_of(out)] + 1, depths[node_of(inp)]):
-            rows[depth].append(inp)
+            if (out, depth) not in crossed:
+                crossed.add((out, depth))
+                rows[depth].append(inp)
     xs: dict[StudioNode | NodeInput, float] = {}
 
     def wished_x(part: StudioNode | NodeInput) -> float:

@@ -53,7 +53,7 @@ def test_blanks_are_counted_and_an_amount_gets_its_means():
 
 
 def test_names_stay_text_in_the_page_and_the_workbook(loans, tmp_path):
-    name = "=<script>alert(1)</script>"
+    name = "=A!B1<script>alert(1)</script>"
     report = report_of(loans.rename(columns={"x": name}))
     save_report(report, tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
@@ -61,7 +61,7 @@ def test_names_stay_text_in_the_page_and_the_workbook(loans, tmp_path):
     save_report(report, tmp_path / "r.xlsx")
     assert read_table(tmp_path / "r.xlsx", sheet="Columns")["Column"].tolist() == [name, "noise"]
     with zipfile.ZipFile(tmp_path / "r.xlsx") as book:
-        assert b"<c:f>Bins!$A$2</c:f>" in book.read("xl/charts/chart1.xml")
+        assert b"<a:t>Bins of =A B1&lt;script" in book.read("xl/charts/chart1.xml")
 
 
 def test_the_report_command(people, monkeypatch):
