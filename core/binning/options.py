@@ -18,6 +18,18 @@ from .typed_edges import read_edges
 
 BinValues: TypeAlias = Literal["number", "range", "name", "mean", "target_mean", "woe"]
 
+EventParameter: TypeAlias = Annotated[
+    str | None,
+    About(
+        Kind.OUTCOME,
+        "Outcome of interest",
+        "For a target with two classes: the one whose rate is shown, such as a default.",
+        when=("target", None),
+        placeholder="The rarer class",
+        reader=lambda raw: str(raw).removesuffix(".0") if type(raw) is float else str(raw),
+    ),
+]
+
 _MOST_SPECIAL_VALUES = 100
 
 
@@ -79,17 +91,7 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
             placeholder="None",
         ),
     ] = None
-    event: Annotated[
-        str | None,
-        About(
-            Kind.OUTCOME,
-            "Outcome of interest",
-            "For a target with two classes: the one whose rate is shown, such as a default.",
-            when=("target", None),
-            placeholder="The rarer class",
-            reader=lambda raw: str(raw).removesuffix(".0") if type(raw) is float else str(raw),
-        ),
-    ] = None
+    event: EventParameter = None
     output_mode: OutputModeParameter = "append"
     bin_values: Annotated[
         BinValues,

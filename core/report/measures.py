@@ -9,6 +9,7 @@ import pandas as pd
 from ..binning.assign import BLANK
 from ..binning.evidence import divergences, entropy, log_ratios
 from ..binning.labels import BLANK_LABEL
+from ..binning.options import EventParameter
 from ..binning.sample import Sample
 from ..binning.target import Target
 from ..binning.totals import bin_counts, bin_totals, means
@@ -43,17 +44,7 @@ class ReportOptions(Settings, frozen=True, kw_only=True):
             placeholder="As when the bins were fitted",
         ),
     ] = None
-    event: Annotated[
-        str | None,
-        About(
-            Kind.OUTCOME,
-            "Outcome of interest",
-            "For a target with two classes: the one whose rate is shown.",
-            when=("target", None),
-            placeholder="The rarer class",
-            reader=str,
-        ),
-    ] = None
+    event: EventParameter = None
 
 
 @dataclass(frozen=True)

@@ -36,5 +36,10 @@ def test_the_main_job_runs_from_an_install(route, tmp_path):
     assert (tmp_path / "examples" / "test-binned.csv").read_text().count("\n") == 361
     assert run(programs / "python", "-c", OPEN_AND_RUN).startswith("Finished running")
     assert (
-        sum(file.stat().st_size for file in (tmp_path / "env").rglob("*") if file.is_file()) < 850e6
+        sum(
+            file.stat().st_size
+            for file in (tmp_path / "env").rglob("*")
+            if file.is_file() and not file.is_symlink()
+        )
+        < 850e6
     )
