@@ -44,7 +44,8 @@ class Outcome:
     error: StudioError | None = None
     blocked: bool = False
     written: Any = None
-    """The stamp of the file that the node exported."""
+    """The stamp of the file that the node last exported, from this result or an earlier one."""
+    is_exported: bool = False
     seconds: float = 0
 
 

@@ -84,7 +84,7 @@ class Runner(FlowExecutor):
         outcome = self.outcome(node)
         written = [self._stamp(path) for path in node.paths(Kind.FILE_OUT)]
         return bool(outcome and outcome.result) and all(
-            each and outcome and each == outcome.written for each in written
+            each and outcome and outcome.is_exported and each == outcome.written for each in written
         )
 
     def plan(self, nodes: Iterable[StudioNode] | None = None, preview: bool = False) -> list[Step]:
@@ -117,7 +117,7 @@ class Runner(FlowExecutor):
             old = self._outcomes.get(step.node)
             outcome = old if old and old.key == step.key and old.result and not step.fault else None
             must_write = step.writes and not (
-                outcome and outcome.written == (stamp(step.writes) or 0)
+                outcome and outcome.is_exported and outcome.written == stamp(step.writes)
             )
             if outcome is None or must_write:
                 on_start(step.node)
@@ -155,9 +155,8 @@ class Runner(FlowExecutor):
                         )
                         raise StudioError(Code.FAILED, message, "path")
                     node.export(settings, result)
-                outcome = Outcome(
-                    step.key, result, written=stamp(step.writes) if step.writes else None
-                )
+                written = stamp(step.writes) if step.writes else written
+                outcome = Outcome(step.key, result, written=written, is_exported=bool(step.writes))
             except Exception as error:
                 if not isinstance(error, StudioError):
                     _log.exception("%s failed", node.title)

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -81,3 +82,8 @@ def binning_flow(source, output, **values):
     bins = add(flow, "group_data_into_bins", data, name="bins", **{"n_bins": 4} | values)
     add(flow, "export_data", bins, name="export", path=output)
     return flow
+
+
+def information_value(bins, y):
+    shares = pd.crosstab(np.array(bins), np.array(y), normalize="columns").to_numpy()
+    return float(((shares[:, 0] - shares[:, 1]) * np.log(shares[:, 0] / shares[:, 1])).sum())

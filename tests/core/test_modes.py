@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from binstudio.core import read_table
-from support import error_of, fit, notices_of, public_data
+from support import error_of, fit, information_value, notices_of, public_data
 
 SHAPES = {
     "normal": lambda random, n: random.normal(size=n),
@@ -144,11 +144,6 @@ def test_kmeans_is_not_blinded_by_a_stray_huge_value():
     x = np.random.default_rng(4).normal(40, 9, 3000)
     alone = fit(x, mode="kmeans", n_bins=4)[1]
     assert fit([*x, 1e15], mode="kmeans", n_bins=5)[1][:3] == alone
-
-
-def information_value(bins, y):
-    shares = pd.crosstab(np.array(bins), np.array(y), normalize="columns").to_numpy()
-    return float(((shares[:, 0] - shares[:, 1]) * np.log(shares[:, 0] / shares[:, 1])).sum())
 
 
 @pytest.mark.parametrize("seed", range(5))

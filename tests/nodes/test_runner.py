@@ -97,3 +97,18 @@ def test_a_transform_saved_by_one_flow_is_applied_by_another(flow, people, tmp_p
     applied = add(later, "apply_transformation", saved, add(later, "import_data", path=people))
     later.runner.run()
     assert applied.outputs[0].val.payload.equals(flow.find("bins").outputs[0].val.payload)
+
+
+def test_a_previewed_report_is_written_again_without_asking(flow, tmp_path):
+    report = add(
+        flow, "bin_report", (flow.find("bins"), 1), flow.find("data"), path=tmp_path / "r.html"
+    )
+    run(flow)
+    before = (tmp_path / "r.html").read_bytes()
+    edit(flow, "bins", n_bins=2)
+    flow.runner.execute(flow.runner.plan([report], preview=True))
+    assert (
+        not flow.runner.is_done(report) and flow.runner.files_to_replace(flow.runner.plan()) == []
+    )
+    run(flow)
+    assert (tmp_path / "r.html").read_bytes() != before
