@@ -68,6 +68,7 @@ QMenuBar { background: $panel; border-bottom: 1px solid $border }
 QMenuBar::item { padding: 5px 10px } QMenuBar::item:selected { background: $tint }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }
 QTableView::item { padding: 0 3px } QTableView::item:selected { background: $tint; color: $text }
+QTabWidget::pane { background: $panel; border: 1px solid $border }
 QSplitter::handle { background: $border }
 QLineEdit, QComboBox, QPlainTextEdit, QPushButton {
   background: $card; border: 1px solid $border; border-radius: 4px; padding: 4px 7px }

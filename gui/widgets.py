@@ -83,6 +83,7 @@ class IconButton(QToolButton):
     def __init__(self, picture: str, name: str, pressed: Callable[[], object]) -> None:
         super().__init__()
         self.show_as(picture, name)
+        self.setMinimumSize(24, 24)
         self.clicked.connect(lambda: pressed())
 
     def show_as(self, picture: str, name: str) -> None:

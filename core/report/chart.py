@@ -55,8 +55,9 @@ def _line(name: str, values: np.ndarray, middles: np.ndarray, labelled: bool) ->
     values, middles = values[known], middles[known]
     if not len(values):
         return []
+    least = min(0, values.min())  # Or rates that hardly differ would look far apart.
     heights = (
-        30 + _LINE_BAND - 10 - (values - values.min()) / (np.ptp(values) or 1) * (_LINE_BAND - 30)
+        30 + _LINE_BAND - 10 - (values - least) / (values.max() - least or 1) * (_LINE_BAND - 30)
     )
     points = " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(middles, heights, strict=True))
     parts = [f'<polyline points="{points}" fill="none" stroke="{LINE}" stroke-width="1.5"/>']

@@ -100,12 +100,14 @@ class Plot(QWidget):
         painter.setPen(colour("border"))
         painter.drawLine(area.bottomLeft(), area.bottomRight())
         painter.setPen(colour("quiet"))
+        free_from = 0.0
         for tick in self.axis.ticks(max(2, int(area.width() / 70))):
             x = self.x_of(tick)
             painter.drawLine(QPointF(x, area.bottom()), QPointF(x, area.bottom() + 3))
-            painter.drawText(
-                self._box(painter, brief(tick, 12), x, area.bottom() + 4), _CENTRED, brief(tick, 12)
-            )
+            box = self._box(painter, brief(tick, 12), x, area.bottom() + 4)
+            if box.left() >= free_from:
+                free_from = box.right()
+                painter.drawText(box, _CENTRED, brief(tick, 12))
         below, within = count_below(profile.ascending, [self.axis.low, self.axis.high], "right")
         beyond, foot = (
             len(profile.ascending) - within,
@@ -156,7 +158,8 @@ class Plot(QWidget):
         ]
         if not 0 < len(rated) < 200:
             return
-        least, most = min(rated)[0], max(rated)[0]
+        # From zero, or rates that hardly differ would look far apart.
+        least, most = min(0, min(rated)[0]), max(rated)[0]
         points = [
             QPointF(
                 x, area.bottom() - 14 - (rate - least) / (most - least or 1) * (area.height() - 44)

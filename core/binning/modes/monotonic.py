@@ -45,7 +45,13 @@ class Monotonic(Mode, frozen=True):
         least_rows = rows_in_share(self.min_bin_share, sample.size)
         search = _Search(sample, least_rows, self.n_bins)
         # A tree finds the sharp changes that an even grid steps over.
-        sharp = GiniSplitter(sample).grow(_TREE_LEAVES, least_rows=least_rows)
+        leaves = {least_rows, rows_in_share(1 / _TREE_LEAVES, sample.size)}
+        sharp = [
+            rank
+            for rows in leaves
+            for rank in GiniSplitter(sample).grow(_TREE_LEAVES, least_rows=rows)
+        ]
+        sharp += [least_rows, sample.size - least_rows]
         signs = {"auto": (1, -1), "ascending": (1,), "descending": (-1,)}[self.trend]
         _, ranks = max((search.best(sign, sharp) for sign in signs), key=lambda found: found[0])
         return sample.cuts_before(ranks)
