@@ -91,6 +91,11 @@ def writing(path: AnyPath) -> Iterator[BinaryIO]:
             partial.unlink(missing_ok=True)
 
 
+def write_bytes(path: AnyPath, content: bytes | bytearray | memoryview) -> None:
+    with writing(path) as file:
+        file.write(content)
+
+
 def make_folder(path: Path) -> None:
     with _explained(path, "made"):
         path.mkdir(parents=True, exist_ok=True)

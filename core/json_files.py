@@ -8,7 +8,7 @@ import msgspec
 
 from . import limits
 from .errors import Code, StudioError
-from .files import AnyPath, reading, writing
+from .files import AnyPath, reading, write_bytes
 from .words import quoted
 
 T = TypeVar("T")
@@ -28,8 +28,7 @@ class JsonFormat:
 
     def save(self, record: object, path: AnyPath) -> None:
         content = self.encode(record)
-        with writing(path) as file:
-            file.write(content)
+        write_bytes(path, content)
 
     def load(self, path: AnyPath, record_type: type[T]) -> T:
         with reading(path) as file:

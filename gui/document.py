@@ -8,7 +8,6 @@ from qtpy.QtCore import QObject, Signal
 from qtpy.QtGui import QUndoStack
 from ryvencore.NodePort import NodeInput, NodeOutput
 
-from binstudio.core import limits
 from binstudio.core.errors import Code, Remedy, StudioError
 from binstudio.core.files import absolute, stamp
 from binstudio.core.folders import saved_items_folder
@@ -83,7 +82,7 @@ class Document(QObject):
         self, entry: Entry, position: Point, joined_to: Sequence[NodeInput | NodeOutput] = ()
     ) -> StudioNode:
         """A new node, wired to each of these ports that it has a fitting port for."""
-        limits.check(len(self.flow.nodes) + 1, limits.NODES, "The flow would have", "nodes")
+        self.flow.check_room_for(1)
         node = self.flow.make(entry.node_type)
         node.name, node.position = self.flow.free_name(entry.title), position
         node.values = node.edited(entry.values)
@@ -114,9 +113,7 @@ class Document(QObject):
     def paste(self, content: bytes, offset: float) -> list[StudioNode]:
         record = FLOW_FORMAT.decode(content, FlowRecord, "The clipboard")
         nodes, wires = build_parts(self.flow, record, None, "The clipboard")
-        limits.check(
-            len(self.flow.nodes) + len(nodes), limits.NODES, "The flow would have", "nodes"
-        )
+        self.flow.check_room_for(len(nodes))
         taken, names, shift = {node.position for node in self.flow.nodes}, list[str](), 0.0
         while any((node.position[0] + shift, node.position[1] + shift) in taken for node in nodes):
             shift += offset
@@ -157,7 +154,7 @@ class Document(QObject):
             return {}
         (source,), taken = (
             upstream[-1].paths(Kind.FILE_IN),
-            [p for n in self.flow.nodes for p in n.paths(Kind.FILE_OUT)],
+            self.flow.paths(Kind.FILE_OUT),
         )
         if is_network_path(source) or source.is_relative_to(saved_items_folder()):
             return {}

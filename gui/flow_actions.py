@@ -76,7 +76,7 @@ class FlowActions:
         return self._save_to(path)
 
     def files_read(self) -> list[Path]:
-        return [path for node in self._document.flow.nodes for path in node.paths(Kind.FILE_IN)]
+        return self._document.flow.paths(Kind.FILE_IN)
 
     def may_close(self) -> bool:
         _finish_typing()

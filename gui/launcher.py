@@ -11,7 +11,7 @@ from pathlib import Path
 import platformdirs
 
 from binstudio.core.errors import Code, StudioError
-from binstudio.core.files import make_folder, writing
+from binstudio.core.files import make_folder, write_bytes
 
 _ICON = Path(__file__).parent / "art" / "icon.svg"
 
@@ -62,6 +62,5 @@ def _desktop_entry(program: str) -> Path:
 
 def _write(path: Path, content: bytes) -> Path:
     make_folder(path.parent)
-    with writing(path) as file:
-        file.write(content)
+    write_bytes(path, content)
     return path

@@ -3,7 +3,7 @@
 from importlib import resources
 from pathlib import Path
 
-from binstudio.core.files import absolute, make_folder, writing
+from binstudio.core.files import absolute, make_folder, write_bytes
 
 from .flow_file import FLOW_SUFFIX
 
@@ -23,6 +23,5 @@ def copy_examples(folder: Path) -> list[Path]:
     make_folder(folder / "data")
     for original in [*example_flows(), *EXAMPLES.glob("data/*.csv")]:
         if not (copy := folder / original.relative_to(EXAMPLES)).exists():
-            with writing(copy) as file:
-                file.write(original.read_bytes())
+            write_bytes(copy, original.read_bytes())
     return [folder / flow.name for flow in example_flows()]

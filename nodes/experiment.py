@@ -11,6 +11,7 @@ from ryvencore.NodePort import NodeInput, NodeOutput
 
 from binstudio.core import limits
 from binstudio.core.errors import Code, StudioError
+from binstudio.core.parameters import Kind
 from binstudio.core.words import folded, listed, quoted
 
 from .node import Carries, Port, StudioNode
@@ -59,8 +60,11 @@ class Experiment(Flow):
         self.add_node(node)
         return node
 
+    def check_room_for(self, count: int) -> None:
+        limits.check(len(self.nodes) + count, limits.NODES, "The flow would have", "nodes")
+
     def add_node(self, node: Any) -> None:
-        limits.check(len(self.nodes) + 1, limits.NODES, "The flow would have", "nodes")
+        self.check_room_for(1)
         super().add_node(node)
 
     def remove_node(self, node: Any) -> None:
@@ -86,6 +90,9 @@ class Experiment(Flow):
             number += 1
             name = f"{wish} {number}"
         return name
+
+    def paths(self, kind: Kind) -> list[Path]:
+        return [path for node in self.nodes for path in node.paths(kind)]
 
     @property
     def wires(self) -> list[Wire]:

@@ -171,7 +171,7 @@ class Runner(FlowExecutor):
         writes = None if preview else next(iter(node.paths(Kind.FILE_OUT)), None)
         if writes and not fault:
             nodes, flow_path = self._experiment.nodes, self._experiment.path
-            read = [path for each in nodes for path in each.paths(Kind.FILE_IN)]
+            read = self._experiment.paths(Kind.FILE_IN)
             others = [
                 path for each in nodes if each is not node for path in each.paths(Kind.FILE_OUT)
             ]

@@ -8,7 +8,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ..decimals import Number, written
 from ..errors import Code, StudioError
-from ..files import AnyPath, writing
+from ..files import AnyPath, write_bytes
 from ..tables.workbook_writer import check_fits, new_workbook, write_text
 from ..tables.write import check_suffix
 from ..transform import ITransform
@@ -85,8 +85,7 @@ def save_lookup_workbook(transform: ITransform, path: AnyPath) -> None:
                     write_text(lookup, row, place, value)
                 elif row < len(values):
                     lookup.write_number(row, place, values[row])
-    with writing(path) as file:
-        file.write(packed.getbuffer())
+    write_bytes(path, packed.getvalue())
 
 
 def _formula(rule: Rule, cell: str, listing: Lister) -> str:

@@ -1,5 +1,6 @@
 """What a transform does to each column, in terms that any formula language can say."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -76,14 +77,13 @@ def recipe_of(transform: ITransform) -> Recipe:
             for s in transform.columns
         ]
     elif isinstance(transform, IndicatorTransform):
-        made = [
-            (
-                name,
-                Flagged(each.name, value, list(map(folded, each.texts)).count(folded(value)) < 2),
-            )
-            for each in transform.columns
-            for name, value in zip(each.output_names, each.values, strict=True)
-        ]
+        made = []
+        for each in transform.columns:
+            spellings = Counter(map(folded, each.texts))
+            made += [
+                (name, Flagged(each.name, value, spellings[folded(value)] < 2))
+                for name, value in zip(each.output_names, each.values, strict=True)
+            ]
     else:
         raise StudioError(
             Code.FAILED,

@@ -136,10 +136,9 @@ def _column_report(
     transform: BinningTransform, bins: ColumnBins, columns: list[pd.Series], target: Target | None
 ) -> ColumnReport:
     with collect_notices():  # Values outside the fitted range are what a drift check is for.
-        codes = [transform.codes(bins, number_column(column)) for column in columns]
-    labels = transform.labels(
-        bins, Sample(bins.name, number_column(columns[0]), transform.closed).count_below
-    )
+        numbers = [number_column(column) for column in columns]
+        codes = [transform.codes(bins, each) for each in numbers]
+    labels = transform.labels(bins, Sample(bins.name, numbers[0], transform.closed).count_below)
     if any((each == BLANK).any() for each in codes):
         codes = [np.where(each == BLANK, len(labels), each) for each in codes]
         labels = [*labels, BLANK_LABEL]

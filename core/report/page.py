@@ -6,7 +6,7 @@ import pandas as pd
 
 from .chart import MOST_BINS_DRAWN, chart
 from .measures import ColumnReport, Report
-from .wording import MEANINGS, findings, shown
+from .wording import findings, meanings, shown
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1f2933; max-width: 940px; margin: 40px auto;
@@ -24,11 +24,8 @@ th, td { padding: 5px 8px; text-align: right } td { border-bottom: 1px solid #e6
 
 
 def report_page(report: Report) -> str:
-    headings = set(report.table().columns)
-    meanings = "".join(
-        f"<dt>{term}</dt><dd>{escape(text)}</dd>"
-        for term, text in MEANINGS.items()
-        if term in headings
+    glossary = "".join(
+        f"<dt>{term}</dt><dd>{escape(text)}</dd>" for term, text in meanings(report).items()
     )
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -38,7 +35,7 @@ def report_page(report: Report) -> str:
 <ul class="findings">{"".join(f"<li>{escape(line)}</li>" for line in findings(report))}</ul>
 <section><h2>The columns at a glance</h2>{_table(report.summary())}</section>
 {"".join(map(_section, report.columns))}
-{meanings and f"<section><h2>What the figures mean</h2><dl>{meanings}</dl></section>"}
+{glossary and f"<section><h2>What the figures mean</h2><dl>{glossary}</dl></section>"}
 </body></html>
 """
 

@@ -11,7 +11,7 @@ from .measures import DRIFTS, STRENGTHS, Report
 PERCENTAGES = ("Share", "Second share", "Event rate", "Variation explained")
 AMOUNTS = ("Target mean",)
 
-MEANINGS = {
+_MEANINGS = {
     "Event rate": "The share of a bin's rows that have the outcome of interest.",
     "Weight of evidence": "Above 0, the bin has fewer events than average; below 0, more. It is "
     "ln(share of non-events / share of events).",
@@ -36,6 +36,12 @@ def shown(heading: str, value: Any) -> str:
     if heading in AMOUNTS:
         return f"{shortened(float(value), 4):,}".removesuffix(".0")
     return f"{value:.3f}" if isinstance(value, float) else f"{value:,}"
+
+
+def meanings(report: Report) -> dict[str, str]:
+    """Only of the figures that this report holds."""
+    headings = set(report.table().columns)
+    return {term: text for term, text in _MEANINGS.items() if term in headings}
 
 
 def findings(report: Report) -> list[str]:

@@ -9,7 +9,7 @@ import pandas as pd
 from ..tables.workbook_writer import check_fits, new_workbook, write_sheet, write_text
 from .chart import FIRST, LINE, SECOND
 from .measures import Report
-from .wording import MEANINGS, PERCENTAGES, findings
+from .wording import PERCENTAGES, findings, meanings
 
 _MOST_CHARTS = 50
 _ROWS_PER_CHART = 17
@@ -23,9 +23,8 @@ def report_workbook(report: Report) -> bytes:
         notes = book.add_worksheet("Findings")
         notes.set_column(0, 0, 120, book.add_format({"text_wrap": True}))
         write_text(notes, 0, 0, "Bin report", book.add_format({"bold": True, "font_size": 16}))
-        used = set(report.table().columns)
-        meanings = [f"{term}: {text}" for term, text in MEANINGS.items() if term in used]
-        for row, line in enumerate([report.description, "", *findings(report), "", *meanings], 1):
+        glossary = [f"{term}: {text}" for term, text in meanings(report).items()]
+        for row, line in enumerate([report.description, "", *findings(report), "", *glossary], 1):
             write_text(notes, row, 0, line)
         for title, table in (("Columns", report.summary()), ("Bins", bins)):
             formats = {

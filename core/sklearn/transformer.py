@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..binning.fit import Fitting
 from ..binning.options import BinningOptions
-from ..binning.transform import BinningTransform
+from ..binning.transform import SUFFIX, BinningTransform
 from ..columns import free_names
 from ..errors import Code, StudioError
 from ..load import load_transform
@@ -91,7 +91,7 @@ class BinTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         with collect_notices():
             out = list(self.transform_.apply(self._empty).columns)
         if input_features is not None:
-            suffixes = ("", "_quantized")
+            suffixes = ("", SUFFIX)
             renamed = {
                 old + s: new + s for old, new in zip(names, given, strict=True) for s in suffixes
             }

@@ -38,7 +38,7 @@ class Profile:
         glance = self.ascending[:: len(self.ascending) // 2000 + 1]
         self.is_whole = all(is_whole(widened(value)) for value in glance)
         target, specials = column.target, column.special_values
-        # With no edges there are two regular slots to fill: these hold the two infinities.
+        # One edge, at 0, makes two regular slots, and these hold the two infinities.
         codes = assign(column.numbers, [0], self.closed, specials, missing_bin=True).codes
         unfitted = (codes > 1) | np.isinf(column.numbers.values)
         slots = 3 + len(specials)

@@ -1,1 +1,1 @@
-"""The canvas. `scene` follows the model and handles wiring; `view` handles looking around."""
+"""The canvas: `scene` mirrors the model, `view` and `wiring` edit it, `navigation` moves about."""

@@ -6,7 +6,7 @@ from qtpy.QtCore import QBuffer
 from qtpy.QtGui import QImage
 from qtpy.QtWidgets import QWidget
 
-from binstudio.core.files import writing
+from binstudio.core.files import write_bytes
 
 from .. import dialogs
 from ..theme import colour
@@ -23,5 +23,4 @@ def save_picture(chart: QWidget) -> None:
         chart.render(image)
         buffer = QBuffer()
         image.save(buffer, "PNG")  # type: ignore[call-overload]
-        with writing(path) as file:
-            file.write(buffer.data().data())
+        write_bytes(path, buffer.data().data())
