@@ -57,7 +57,7 @@ def _spelling(mark: str, group: str) -> str:
 SPELLINGS = {".": _spelling(r"\.", ","), ",": _spelling(",", r"\.")}
 _PLAIN_COMMA = "^-?[0-9]{1,15},[0-9]+$"
 _TWO_WAYS = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
-_NO_CENTS = "([0-9][.,])[-–]{1,2}"
+_NO_CENTS = "([0-9][.,])[-–]{1,2}([^-–0-9]|$)"
 _EVERY_DIGIT_BELOW = 10**15
 _GLANCE = 30
 _FULL_WIDTH, _HALF_WIDTH = "０１２３４５６７８９．，－％", "0123456789.,-%"
@@ -128,7 +128,7 @@ TEXT = Survey(Seen.WORD | Seen.FILLED)
 
 
 def is_number(cell: str) -> bool:
-    cell = cell.strip().translate(_TO_HALF_WIDTH)
+    cell = re.sub(_NO_CENTS, r"\g<1>00\2", cell.strip().translate(_TO_HALF_WIDTH), count=1)
     if re.fullmatch(r"-?[0-9]+[.,]?[0-9]*", cell):
         return True
     if not re.search("(?i)[0-9∞-]|inf", cell):
@@ -203,7 +203,7 @@ def _compiled(mark: str) -> re.Pattern[str]:
 
 def _tidied(cells: pl.Series) -> pl.Series:
     narrow = cells.str.strip_chars().str.replace_many(list(_FULL_WIDTH), list(_HALF_WIDTH))
-    return narrow.str.replace(_NO_CENTS, "${1}00")
+    return narrow.str.replace(_NO_CENTS, "${1}00${2}")
 
 
 def _any(cells: pl.Series, pattern: str, flag: Seen) -> Seen:

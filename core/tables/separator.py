@@ -13,6 +13,10 @@ from .options import NO_SEPARATOR
 # On a tie the earlier wins: commas turn up inside cells far more often than the others do.
 _CANDIDATES = ("\t", ";", "|", ",")
 ROWS_JUDGED = 200
+_INSIDE_NUMBERS = {
+    ",": (r"-?\d+,\d+", "decimal commas"),
+    " ": (r"-?\d{1,3}( \d{3})+([.,]\d+)?", "spaces between thousands"),
+}
 
 
 def first_rows(head: str, separator: str, strict: bool = False) -> list[list[str]]:
@@ -32,9 +36,25 @@ def find_separator(head: str, spaces_possible: bool) -> str:
         for each in _CANDIDATES
     }
     best = max(scores, key=scores.__getitem__)
-    if scores[best][0]:
-        return best
-    return " " if spaces_possible and _is_spaced_table(head) else NO_SEPARATOR
+    if not scores[best][0]:
+        best = " " if spaces_possible and _is_spaced_table(head) else NO_SEPARATOR
+    if best in _INSIDE_NUMBERS:
+        _point_out_split_numbers(first_rows(head, best), best)
+    return best
+
+
+def _point_out_split_numbers(rows: list[list[str]], separator: str) -> None:
+    """Where each whole line under the heading could as well be one number."""
+    pattern, marks = _INSIDE_NUMBERS[separator]
+    lines = [separator.join(row).strip() for row in rows[1:]]
+    heading_could_be_one = separator == " " or _is_prose(rows[0])
+    if heading_could_be_one and lines and all(re.fullmatch(pattern, line) for line in lines):
+        message = f"This was read as several columns. If it is one, with {marks}, set the"
+        notify(f"{message} Separator to None.", "separator")
+
+
+def _is_prose(row: list[str]) -> bool:
+    return len(row) > 1 and all(cell.startswith(" ") for cell in row[1:])
 
 
 def _score(rows: list[list[str]], separator: str) -> int:
@@ -50,12 +70,8 @@ def _score(rows: list[list[str]], separator: str) -> int:
 
 def _is_one_column(rows: list[list[str]]) -> bool:
     """Whether the commas sit inside cells, as with 2,5 or "Smith, John" under one heading."""
-    heading_is_prose = len(rows[0]) > 1 and all(cell.startswith(" ") for cell in rows[0][1:])
-    divided = [",".join(row) for row in rows[heading_is_prose:] if len(row) > 1]
+    divided = [",".join(row) for row in rows[_is_prose(rows[0]) :] if len(row) > 1]
     if not divided or not any(len(row) == 1 for row in rows):
-        if heading_is_prose and divided and all(re.fullmatch(r"-?\d+,\d+", n) for n in divided):
-            message = "This was read as two columns. If it is one, with decimal commas, set the"
-            notify(f"{message} Separator to None.", "separator")
         return False
     are_names = len(rows[0]) == 1 and all(
         re.fullmatch(r"[^,\d]+, [^,\d]+", line) for line in divided

@@ -331,3 +331,28 @@ def test_a_named_index_in_parquet_is_a_column(tmp_path):
         tmp_path / "a.parquet"
     )
     assert columns(read_table(tmp_path / "a.parquet")) == {"year": [2020, 2021], "v": [1, 2]}
+
+
+@pytest.mark.parametrize("text", ["Net amount\n1 250\n3 400\n12 000\n", "1 250\n3 400\n"])
+def test_spaces_that_may_be_thousands_marks_are_pointed_out(saved, text):
+    path = saved(text, "a.txt")
+    assert "thousands" in notices_of(read_table, path)
+    assert read_table(path, separator="none").iloc[:2, 0].tolist() == [1250, 3400]
+
+
+def test_commas_that_may_be_decimal_marks_are_pointed_out_once(saved):
+    with pytest.warns(UserWarning) as said:
+        read_table(saved("Weight, kg\n1,5\n2,25\n"))
+    assert sum("Separator to None" in str(each.message) for each in said) == 1
+
+
+@pytest.mark.parametrize("cell", ["1,-25", "5.-17", "3,--40"])
+def test_a_dash_between_digits_does_not_stand_for_no_cents(saved, cell):
+    table = read_table(saved("x;y\n" + "4;1\n" * 50 + f"{cell};2\n"))
+    assert columns(table)["x"][-1] == cell
+
+
+@pytest.mark.parametrize("before", [0, 50])
+def test_no_cents_before_a_currency_reads_the_same_in_any_row(saved, before):
+    table = read_table(saved("x;y\n" + "4,50 €;1\n" * before + "5,- €;2\n7,25 €;3\n"))
+    assert columns(table)["x"][-2:] == [5, 7.25]
