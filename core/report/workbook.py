@@ -12,7 +12,10 @@ from .measures import Report
 from .wording import PERCENTAGES, findings, meanings
 
 _MOST_CHARTS = 50
+_NOTES_WIDTH, _LINE_POINTS = 100, 15
 _ROWS_PER_CHART = 17
+# Left to itself, a spreadsheet starts near the lowest bar, which inflates small differences.
+_SHARE_AXIS = {"min": 0, "num_format": "0%"}
 
 
 def report_workbook(report: Report) -> bytes:
@@ -21,11 +24,13 @@ def report_workbook(report: Report) -> bytes:
     packed = io.BytesIO()
     with new_workbook(packed) as book:
         notes = book.add_worksheet("Findings")
-        notes.set_column(0, 0, 120, book.add_format({"text_wrap": True}))
+        notes.set_column(0, 0, _NOTES_WIDTH, book.add_format({"text_wrap": True}))
         write_text(notes, 0, 0, "Bin report", book.add_format({"bold": True, "font_size": 16}))
         glossary = [f"{term}: {text}" for term, text in meanings(report).items()]
         for row, line in enumerate([report.description, "", *findings(report), "", *glossary], 1):
             write_text(notes, row, 0, line)
+            # Not every spreadsheet grows a row to fit its wrapped text.
+            notes.set_row(row, _LINE_POINTS * (len(line) // _NOTES_WIDTH + 1))
         for title, table in (("Columns", report.summary()), ("Bins", bins)):
             formats = {
                 str(name): "0.0%" if name in PERCENTAGES else "#,##0.000"
@@ -60,11 +65,13 @@ def _add_charts(book: Any, report: Report, headings: list[str]) -> None:
                     line.add_series(
                         series | {"y2_axis": True, "marker": marker, "line": {"color": LINE}}
                     )
+                    if name in PERCENTAGES:
+                        line.set_y2_axis(_SHARE_AXIS)
                     bars.combine(line)
         # XlsxWriter takes a title with a "!" for a formula, and lets control characters through.
         title = re.sub(r"[!\x00-\x1f]", " ", column.name)[:200]
         bars.set_title({"name": f"Bins of {title}", "name_font": {"size": 12}})
-        bars.set_y_axis({"major_gridlines": {"visible": False}})
+        bars.set_y_axis(_SHARE_AXIS | {"major_gridlines": {"visible": False}})
         bars.set_legend({"position": "bottom"})
         bars.set_size({"width": 860, "height": 320})
         sheet.insert_chart(number * _ROWS_PER_CHART, 0, bars)

@@ -1,6 +1,7 @@
 import zipfile
 from math import log, log2
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -62,6 +63,16 @@ def test_names_stay_text_in_the_page_and_the_workbook(loans, tmp_path):
     assert read_table(tmp_path / "r.xlsx", sheet="Columns")["Column"].tolist() == [name, "noise"]
     with zipfile.ZipFile(tmp_path / "r.xlsx") as book:
         assert b"<a:t>Bins of =A B1&lt;script" in book.read("xl/charts/chart1.xml")
+
+
+def test_the_workbook_charts_start_at_zero_and_long_notes_get_room(loans, tmp_path):
+    save_report(report_of(loans), tmp_path / "r.xlsx")
+    with zipfile.ZipFile(tmp_path / "r.xlsx") as book:
+        drawn = book.read("xl/charts/chart1.xml")
+    assert drawn.count(b'<c:min val="0"/>') == drawn.count(b'formatCode="0%"') == 2
+    notes = openpyxl.load_workbook(tmp_path / "r.xlsx")["Findings"]
+    long_rows = [cell.row for cell in notes["A"] if len(cell.value or "") > 120]
+    assert long_rows and all(notes.row_dimensions[row].height >= 30 for row in long_rows)
 
 
 def test_the_report_command(people, monkeypatch):
