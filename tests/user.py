@@ -1,7 +1,14 @@
 """Drives the window as a user does: with mouse, key and drop events."""
 
-from qtpy.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
-from qtpy.QtGui import QContextMenuEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
+from qtpy.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from qtpy.QtGui import (
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeySequence,
+    QWheelEvent,
+)
 from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 
@@ -133,8 +140,14 @@ class User:
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
         self.settle()
 
-    def right_click(self, point):
-        viewport = self.canvas.viewport()
+    def turn_wheel(self, widget, notches, modifier=PLAIN):
+        point, turn = QPointF(20, 50), QPoint(0, 120 * notches)
+        button, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(point, point, QPoint(), turn, button, modifier, phase, False)
+        QApplication.sendEvent(widget, event)
+
+    def right_click(self, point, viewport=None):
+        viewport = viewport or self.canvas.viewport()
         event = QContextMenuEvent(
             QContextMenuEvent.Reason.Mouse, point, viewport.mapToGlobal(point)
         )

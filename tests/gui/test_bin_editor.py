@@ -1,7 +1,6 @@
 import pytest
-from qtpy.QtCore import QPoint, QPointF, Qt
-from qtpy.QtGui import QImage, QWheelEvent
-from qtpy.QtWidgets import QApplication
+from qtpy.QtCore import QPoint
+from qtpy.QtGui import QImage
 
 from binstudio.core import read_table
 from binstudio.core.binning.modes import MODES
@@ -116,18 +115,8 @@ def test_a_long_tail_opens_on_a_log_axis_and_zooms(opened, people):
     assert opened.editor.scale.currentText() == "Log scale"
     assert 0.3 < plot.axis.share_of(plot.edges[0]) < 0.7
     opened.choose(opened.editor.scale, "Whole range")
-    before, point, nothing = plot.axis, QPointF(20, 50), Qt.KeyboardModifier.NoModifier
-    turn = QWheelEvent(
-        point,
-        point,
-        QPoint(),
-        QPoint(0, 240),
-        Qt.MouseButton.NoButton,
-        nothing,
-        Qt.ScrollPhase.NoScrollPhase,
-        False,
-    )
-    QApplication.sendEvent(plot, turn)
+    before = plot.axis
+    opened.turn_wheel(plot, 2)
     assert plot.axis.high < before.high * 0.7
 
 
@@ -163,3 +152,29 @@ def test_enlarge_and_save_a_picture(opened, tmp_path):
     assert QImage(str(tmp_path / "bins.png")).size() == opened.editor.histogram.size() * 2
     opened.press("Back to the canvas")
     assert opened.canvas.isVisible()
+
+
+def test_edges_are_added_and_deleted_from_the_menu(opened):
+    opened.fill("n_bins", 2)
+    plot = opened.editor.histogram
+    (middle,) = plot.edges
+    opened.right_click(at(opened, middle + 10), plot)
+    opened.pick("Add an Edge Here")
+    first, added = plot.edges
+    assert first == middle and added == pytest.approx(middle + 10, abs=1)
+    opened.click(plot, at(opened, middle))
+    opened.right_click(at(opened, middle), plot)
+    opened.pick("Delete This Edge")
+    assert plot.edges == [added]
+
+
+def test_keys_zoom_and_a_drag_beside_the_edges_pans(opened):
+    opened.fill("n_bins", 2)
+    plot = opened.editor.histogram
+    whole, edges = plot.axis, list(plot.edges)
+    opened.keys("=", "=", on=plot)
+    zoomed = plot.axis
+    assert whole.low < zoomed.low and zoomed.high < whole.high
+    start = at(opened, edges[0]) + QPoint(60, 0)
+    opened.drag(start, start + QPoint(20, 0), plot)
+    assert plot.axis.low < zoomed.low and plot.edges == edges

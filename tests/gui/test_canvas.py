@@ -1,4 +1,5 @@
-from qtpy.QtCore import QPoint, Qt
+from qtpy.QtCore import QPoint, QPointF, Qt
+from qtpy.QtGui import QNativeGestureEvent, QPointingDevice
 from qtpy.QtWidgets import QAbstractButton, QApplication, QDialog, QTextBrowser, QWidget
 
 from binstudio.gui.theme import colour
@@ -184,3 +185,18 @@ def test_an_export_added_from_a_wire_gets_an_unused_name_beside_the_data(opened,
     opened.type("xport")
     opened.keys("Return")
     assert opened.field("path").text() == "people-binned-2.csv"
+
+
+def test_the_wheel_pans_and_zooms_and_a_pinch_zooms(opened):
+    viewport, start = opened.canvas.viewport(), opened.at(opened.bins)
+    opened.turn_wheel(viewport, 1)
+    opened.turn_wheel(viewport, 1, Qt.KeyboardModifier.ShiftModifier)
+    assert opened.at(opened.bins) == start + QPoint(60, 60)
+    opened.turn_wheel(viewport, 1, Qt.KeyboardModifier.ControlModifier)
+    assert opened.canvas.transform().m11() == 1.2
+    kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
+    point = QPointF(20, 50)
+    QApplication.sendEvent(
+        viewport, QNativeGestureEvent(kind, device, 2, point, point, point, -0.5, QPointF())
+    )
+    assert opened.canvas.transform().m11() == 0.6

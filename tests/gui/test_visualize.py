@@ -85,3 +85,15 @@ def test_a_transformation_is_copied_as_sql_and_as_formulas(opened):
     assert (
         QApplication.clipboard().text().startswith("age_quantized\tpay_quantized\n=IF(ISNUMBER(B2)")
     )
+
+
+def test_a_saved_item_is_deleted_from_the_palette_after_a_question(opened):
+    opened.will_answer("OK", "My rows")
+    opened.port_menu(opened.bins, 0, "Save as Dataset...")
+    tree = opened.window.node_palette.tree
+    for answer, remaining in (("Cancel", 1), ("Delete", 0)):
+        (item,) = tree.findItems("My rows", Qt.MatchFlag.MatchRecursive)
+        opened.right_click(tree.visualItemRect(item).center(), tree.viewport())
+        opened.will_answer(answer)
+        opened.pick("Delete Saved Item...")
+        assert len(tree.findItems("My rows", Qt.MatchFlag.MatchRecursive)) == remaining
