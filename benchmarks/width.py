@@ -22,12 +22,12 @@ from measure import (
 
 from binstudio.core import group_data_into_bins, read_table, write_table
 from binstudio.core.binning.modes import MODES
-from binstudio.core.companions.clusters import ClusterOptions, fit_clusters
-from binstudio.core.companions.indicators import IndicatorOptions, fit_indicators
-from binstudio.core.companions.normalize import NormalizeOptions, fit_normalize
 from binstudio.core.report.measures import ReportOptions, bin_report
 from binstudio.core.report.page import report_page
-from binstudio.core.split import SplitOptions, split_rows
+from binstudio.core.shaping.split import SplitOptions, split_rows
+from binstudio.core.transforms.clusters import ClusterOptions, fit_clusters
+from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
+from binstudio.core.transforms.normalize import NormalizeOptions, fit_normalize
 
 RANDOM = np.random.default_rng()
 FITTED = ["quantiles", "equal_width", "kmeans", "entropy_mdl", "decision_tree", "monotonic"]

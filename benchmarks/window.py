@@ -17,8 +17,8 @@ from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QApplication, QListWidget
 
 from binstudio.core.binning.modes import MODES
-from binstudio.gui.app import start
 from binstudio.gui.properties.column_selector import ColumnSelector
+from binstudio.gui.shell.app import start
 from binstudio.gui.visualize.viewer import Viewer
 from binstudio.nodes.experiment import Experiment
 from binstudio.nodes.library import NODE_TYPES

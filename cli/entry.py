@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from binstudio.core.errors import as_studio_error
+from binstudio.core.base.errors import as_studio_error
 
 from .exports import export_command, ryven_command
 from .files import apply_command, bin_command, report_command

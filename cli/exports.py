@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from binstudio.core import load_transform
-from binstudio.core.exports.dialects import DIALECTS
-from binstudio.core.extras import require_extra
+from binstudio.core.base.extras import require_extra
+from binstudio.core.formulas.dialects import DIALECTS
 
 from .flags import FILE, check_targets, overwrite_flag
 from .terminal import notices_shown, print_result
@@ -38,11 +38,11 @@ def export_command(
     with notices_shown():
         transform = load_transform(transform_file)
         if to == "sql":
-            from binstudio.core.exports.sql import to_sql
+            from binstudio.core.formulas.sql import to_sql
 
             print_result(to_sql(transform, str(dialect), str(table)))
             return
-        from binstudio.core.exports.excel import save_lookup_workbook, to_formulas
+        from binstudio.core.formulas.excel import save_lookup_workbook, to_formulas
 
         if output:
             check_targets([output], [transform_file], overwrite)

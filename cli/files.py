@@ -7,7 +7,7 @@ import click
 
 from binstudio.core import load_transform
 from binstudio.core.binning.fit import Fitting
-from binstudio.core.binning.options import BinningOptions
+from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.report.measures import ReportOptions, bin_report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
 from binstudio.core.tables.options import WRITE_SUFFIXES, ReadOptions, WriteOptions

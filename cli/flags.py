@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 import click
 import msgspec
 
+from binstudio.core.base.errors import Code, StudioError
+from binstudio.core.base.files import check_output
+from binstudio.core.base.words import quoted
 from binstudio.core.binning.modes import MODES
-from binstudio.core.errors import Code, StudioError
-from binstudio.core.files import check_output
-from binstudio.core.parameters import Kind, Parameter, Settings
-from binstudio.core.words import quoted
+from binstudio.core.settings.parameters import Kind, Parameter, Settings
 
 S = TypeVar("S", bound=Settings)
 C = TypeVar("C", bound=Callable[..., Any])

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from binstudio.core.errors import Code, StudioError
-from binstudio.core.files import absolute
-from binstudio.core.words import folded, quoted
+from binstudio.core.base.errors import Code, StudioError
+from binstudio.core.base.files import absolute
+from binstudio.core.base.words import folded, quoted
 
 from .flags import FILE, overwrite_flag, refuse_to_replace, typed_value
 from .terminal import say
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 @click.option("--example", is_flag=True, help="Start on a copy of an example flow.")
 def open_command(flow: Path | None, example: bool) -> None:
     """Open the canvas. This is what `binstudio` does when given no command."""
-    from binstudio.gui.system_check import check_system
+    from binstudio.gui.shell.system_check import check_system
 
     check_system(needs_display=True)
-    from binstudio.gui.app import launch
+    from binstudio.gui.shell.app import launch
 
     launch(flow, example)
 
@@ -77,7 +77,7 @@ def examples_command(folder: Path) -> None:
 @click.command("launcher")
 def launcher_command() -> None:
     """Add Bin Studio to this user's applications, to start it without a terminal."""
-    from binstudio.gui.launcher import add_launcher
+    from binstudio.gui.shell.launcher import add_launcher
 
     click.echo(add_launcher())
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from binstudio.core import ITransform
-from binstudio.core.binning.options import BinningOptions
-from binstudio.core.errors import Code, StudioError
-from binstudio.core.files import absolute, make_folder
+from binstudio.core.base.errors import Code, StudioError
+from binstudio.core.base.files import absolute, make_folder
+from binstudio.core.base.words import quoted
+from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.tables.options import WRITE_SUFFIXES, ReadOptions, WriteOptions
-from binstudio.core.words import quoted
 
 from .flags import refuse_to_replace
 

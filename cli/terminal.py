@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 import click
 
-from binstudio.core.notices import collect_notices
-from binstudio.core.progress import watched_by
+from binstudio.core.base.notices import collect_notices
+from binstudio.core.base.progress import watched_by
 
 # Names come from files, and a terminal would obey control codes and direction marks in them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -1,12 +1,12 @@
 """Tables, binning and transforms, with no window and no graph."""
 
+from .base.errors import StudioError
+from .base.notices import Notice
 from .binning.fit import group_data_into_bins
-from .errors import StudioError
-from .load import load_transform
-from .notices import Notice
 from .tables.read import read_table
 from .tables.write import write_table
-from .transform import ITransform
+from .transforms.load import load_transform
+from .transforms.protocol import ITransform
 
 __all__ = [
     "ITransform",

@@ -3,7 +3,7 @@
 from importlib import resources
 from pathlib import Path
 
-from binstudio.core.files import absolute, make_folder, write_bytes
+from binstudio.core.base.files import absolute, make_folder, write_bytes
 
 from .flow_file import FLOW_SUFFIX
 

@@ -9,10 +9,10 @@ from ryvencore import Flow, Session
 from ryvencore.Base import Event
 from ryvencore.NodePort import NodeInput, NodeOutput
 
-from binstudio.core import limits
-from binstudio.core.errors import Code, StudioError
-from binstudio.core.parameters import Kind
-from binstudio.core.words import folded, listed, quoted
+from binstudio.core.base import limits
+from binstudio.core.base.errors import Code, StudioError
+from binstudio.core.base.words import folded, listed, quoted
+from binstudio.core.settings.parameters import Kind
 
 from .node import Carries, Port, StudioNode
 from .runner import Runner

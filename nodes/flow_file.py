@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 import msgspec
 
-from binstudio.core import limits
-from binstudio.core.errors import StudioError
-from binstudio.core.files import AnyPath, absolute
-from binstudio.core.folders import saved_items_folder
-from binstudio.core.json_files import JsonFormat
-from binstudio.core.parameters import Kind, Values, is_blank, plain
-from binstudio.core.words import folded, quoted
+from binstudio.core.base import limits
+from binstudio.core.base.errors import StudioError
+from binstudio.core.base.files import AnyPath, absolute
+from binstudio.core.base.folders import saved_items_folder
+from binstudio.core.base.json_files import JsonFormat
+from binstudio.core.base.words import folded, quoted
+from binstudio.core.settings.parameters import Kind, Values, is_blank, plain
 
 from .experiment import Experiment, Wire, index_of, node_of
 from .library import NODE_TYPES

@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 from ryvencore import Data, Node, NodeInputType, NodeOutputType
 from ryvencore.Base import Event
 
-from binstudio.core.errors import Code, StudioError
-from binstudio.core.notices import Notice, collect_notices
-from binstudio.core.parameters import Kind, Settings, Values, is_blank
-from binstudio.core.words import quoted
+from binstudio.core.base.errors import Code, StudioError
+from binstudio.core.base.notices import Notice, collect_notices
+from binstudio.core.base.words import quoted
+from binstudio.core.settings.parameters import Kind, Settings, Values, is_blank
 
 
 class Carries(Enum):

@@ -1,7 +1,7 @@
 from typing import Any
 
-from binstudio.core.errors import Code, StudioError
-from binstudio.core.words import quoted
+from binstudio.core.base.errors import Code, StudioError
+from binstudio.core.base.words import quoted
 
 from .node import Carries, Port, StudioNode
 

@@ -1,8 +1,8 @@
 """A node's documentation, gathered from its declarations for the help and the reference page."""
 
 from binstudio.core.binning.modes import MODES
-from binstudio.core.binning.options import BinningOptions, describe_mode
-from binstudio.core.parameters import Parameter
+from binstudio.core.binning.settings import BinningOptions, describe_mode
+from binstudio.core.settings.parameters import Parameter
 
 from .node import StudioNode
 

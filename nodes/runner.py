@@ -16,12 +16,12 @@ from weakref import WeakKeyDictionary
 import msgspec
 from ryvencore.FlowExecutor import FlowExecutor
 
-from binstudio.core.errors import Code, StudioError, as_studio_error
-from binstudio.core.files import check_output, stamp
-from binstudio.core.notices import collect_notices
-from binstudio.core.parameters import Kind, Values, plain
-from binstudio.core.progress import checkpoint
-from binstudio.core.words import quoted
+from binstudio.core.base.errors import Code, StudioError, as_studio_error
+from binstudio.core.base.files import check_output, stamp
+from binstudio.core.base.notices import collect_notices
+from binstudio.core.base.progress import checkpoint
+from binstudio.core.base.words import quoted
+from binstudio.core.settings.parameters import Kind, Values, plain
 
 from .node import Outcome, Payload, StudioNode
 

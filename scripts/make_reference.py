@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from binstudio.core.parameters import Parameter
+from binstudio.core.settings.parameters import Parameter
 from binstudio.nodes.library import NODE_TYPES
 from binstudio.nodes.reference import sections_of, summary_of
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from qtpy.QtCore import QEventLoop, QTimer
 
-from binstudio.gui.app import start
+from binstudio.gui.shell.app import start
 from binstudio.gui.visualize.viewer import Viewer
 from binstudio.nodes.examples import example_flows
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from binstudio.core import StudioError
-from binstudio.gui.system_check import check_system
+from binstudio.gui.shell.system_check import check_system
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from binstudio.core import group_data_into_bins
-from binstudio.core.companions.indicators import IndicatorOptions, fit_indicators
-from binstudio.core.companions.normalize import NormalizeOptions, fit_normalize
+from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
+from binstudio.core.transforms.normalize import NormalizeOptions, fit_normalize
 from support import cells
 
 X = "x\"; DROP TABLE t; --'é`]"
@@ -79,7 +79,7 @@ def assert_same(names, rows, expected):
 
 def check_sql(connection, dialect, transform, mark="?", double="DOUBLE"):
     """On any DB-API connection. Rows come back in the order they went in, on these engines."""
-    from binstudio.core.exports.sql import to_sql
+    from binstudio.core.formulas.sql import to_sql
 
     new, column = new_data(transform), X.replace('"', '""')
     holds_nan = dialect not in ("sqlite", "mysql")

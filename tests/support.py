@@ -9,7 +9,7 @@ import pytest
 
 from binstudio.cli import main
 from binstudio.core import StudioError, group_data_into_bins
-from binstudio.core.notices import collect_notices
+from binstudio.core.base.notices import collect_notices
 from binstudio.nodes.experiment import Experiment
 from binstudio.nodes.library import NODE_TYPES
 

@@ -33,7 +33,7 @@ def test_the_examples_run(name, tmp_path, monkeypatch):
 TRY_THE_NEW_FILES = """
 import runpy, sys
 from binstudio.cli import main
-from binstudio.gui.entries import search
+from binstudio.gui.palette.items import search
 assert search("drop bl")[0].title == "Drop Blanks"
 assert "### Halves" in runpy.run_path(sys.argv[1])["page"]()
 main(["bin", "people.csv", "-o", "out.csv", "--mode", "halves", "--columns", "age"])

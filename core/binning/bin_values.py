@@ -4,18 +4,18 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from ..decimals import Number
-from ..errors import Code, StudioError
-from ..notices import notify
-from ..number_column import Array, NumberColumn
-from ..words import counted, folded, quoted
-from .assign import assign
-from .evidence import log_ratios
+from ..base.decimals import Number
+from ..base.errors import Code, StudioError
+from ..base.notices import notify
+from ..base.words import counted, folded, quoted
+from ..columns.numbers import Array, NumberColumn
+from ..kernels.assign import assign
+from ..kernels.totals import bin_totals, means
 from .labels import extra_labels, range_labels
-from .options import BinningOptions
+from .measures import log_ratios
 from .sample import Sample
+from .settings import BinningOptions
 from .target import Target
-from .totals import bin_totals, means
 
 T = TypeVar("T")
 

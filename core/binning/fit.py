@@ -8,18 +8,18 @@ from typing import Any
 
 import pandas as pd
 
-from ..columns import check_dataset, column_names, find_columns
-from ..decimals import Number
-from ..errors import Code, StudioError
-from ..notices import notify
-from ..number_column import Array, NumberColumn, is_sparse, number_column
-from ..progress import tracked
-from ..selection import select_numbers
-from ..transform import is_dask_frame
-from ..words import folded, listed, quoted
+from ..base.decimals import Number
+from ..base.errors import Code, StudioError
+from ..base.notices import notify
+from ..base.progress import tracked
+from ..base.words import folded, listed, quoted
+from ..columns.names import check_dataset, column_names, find_columns
+from ..columns.numbers import Array, NumberColumn, is_sparse, number_column
+from ..columns.selection import select_numbers
+from ..transforms.protocol import is_dask_frame
 from . import bin_values
-from .options import BinningOptions
 from .sample import Sample
+from .settings import BinningOptions
 from .target import Target
 from .transform import BinningTransform, ColumnBins
 

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..decimals import Number, is_whole, shortened, written
-from ..number_column import Array
-from .cuts import Closed
+from ..base.decimals import Number, is_whole, shortened, written
+from ..columns.numbers import Array
+from .exact_edges import Closed
 
 Counter = Callable[[Sequence[Number]], Array]
 """How many values lie on the lower side of each of some edges."""

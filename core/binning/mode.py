@@ -2,11 +2,11 @@
 
 from typing import Annotated, ClassVar, TypeAlias
 
-from .. import limits
-from ..decimals import Number
-from ..errors import Code
-from ..number_column import Array
-from ..parameters import About, Kind, Settings
+from ..base import limits
+from ..base.decimals import Number
+from ..base.errors import Code
+from ..columns.numbers import Array
+from ..settings.parameters import About, Kind, Settings
 from .sample import NO_SHARES, Sample
 from .target import Target
 

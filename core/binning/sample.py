@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..chunks import joined_chunks, map_chunks, rank_type, sum_chunks
-from ..decimals import Number, widened
-from ..number_column import Array, NumberColumn
-from .class_counts import ClassCounts
-from .cuts import Closed, edge_between
-from .ranks import RankFinder
+from ..base.decimals import Number, widened
+from ..columns.numbers import Array, NumberColumn
+from ..kernels.chunks import joined_chunks, map_chunks, rank_type, sum_chunks
+from ..kernels.ranks import RankFinder
+from ..kernels.thresholds import count_below, equals
+from .exact_edges import Closed, edge_between
+from .search.class_counts import ClassCounts
 from .target import Target
-from .thresholds import count_below, equals
 
 NO_SHARES = np.empty(0)
 

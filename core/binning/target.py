@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..chunks import map_chunks
-from ..decimals import widened, written
-from ..errors import Code, StudioError
-from ..notices import notify
-from ..number_column import Array, check_numbers, column_type, number_column
-from ..tables.diagnosis import diagnose, mostly_numbers
-from ..words import folded, listed, quoted
-from .assign import assign, code_type
+from ..base.decimals import widened, written
+from ..base.errors import Code, StudioError
+from ..base.notices import notify
+from ..base.words import folded, listed, quoted
+from ..columns.diagnosis import diagnose, mostly_numbers
+from ..columns.numbers import Array, check_numbers, column_type, number_column
+from ..kernels.assign import assign, code_type
+from ..kernels.chunks import map_chunks
 
 MOST_NUMERIC_CLASSES = 20
 

@@ -8,19 +8,19 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from .. import limits
-from ..columns import OutputMode, with_columns
-from ..decimals import Number, written
-from ..notices import notify_count
-from ..number_column import Array, NumberColumn, find_numbers, is_sparse, number_column
-from ..progress import tracked
-from ..transform import SavedTransform, require, require_names
-from ..words import listed, quoted
-from .assign import BLANK, assign
-from .cuts import Closed
+from ..base import limits
+from ..base.decimals import Number, written
+from ..base.notices import notify_count
+from ..base.progress import tracked
+from ..base.words import listed, quoted
+from ..columns.names import OutputMode, with_columns
+from ..columns.numbers import Array, NumberColumn, find_numbers, is_sparse, number_column
+from ..kernels.assign import BLANK, assign
+from ..transforms.protocol import SavedTransform, require, require_names
+from .exact_edges import Closed
 from .labels import Counter, extra_labels, range_labels
 from .modes import MODES
-from .options import BinValues
+from .settings import BinValues
 
 SUFFIX = "_quantized"
 

@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
-from .. import limits
-from ..decimals import Number, written
-from ..errors import Code, StudioError
-from ..typed_numbers import read_numbers
+from ..base import limits
+from ..base.decimals import Number, written
+from ..base.errors import Code, StudioError
+from ..settings.typed_numbers import read_numbers
 
 
 def read_edges(raw: object) -> list[Number]:

@@ -1,5 +1,5 @@
 """Fitting and applying on Dask, for data larger than memory or than one machine."""
 
-from ..extras import require_extra
+from ..base.extras import require_extra
 
 require_extra("dask")

@@ -9,15 +9,15 @@ import dask
 import numpy as np
 import pandas as pd
 
+from ..base.decimals import Number
+from ..base.notices import collect_notices
 from ..binning.bin_values import totals_of
 from ..binning.fit import Fitting, LoadedColumn
-from ..binning.options import BinningOptions
 from ..binning.sample import Sample
+from ..binning.settings import BinningOptions
 from ..binning.target import MOST_NUMERIC_CLASSES, Target, classify, rarer
-from ..columns import column_names, find_columns
-from ..decimals import Number
-from ..notices import collect_notices
-from ..number_column import Array, check_numbers, column_type, number_column
+from ..columns.names import column_names, find_columns
+from ..columns.numbers import Array, check_numbers, column_type, number_column
 from .sample import PartedSample, on_each
 
 ROWS_GLANCED_AT = 1000

@@ -11,17 +11,17 @@ import dask
 import pandas as pd
 from distributed import Client, LocalCluster
 
-from ..binning.options import BinningOptions
+from ..base.errors import Code, StudioError
+from ..base.notices import Notice, collect_notices, pass_on
+from ..base.words import quoted
+from ..binning.settings import BinningOptions
 from ..binning.transform import BinningTransform
-from ..columns import column_names, find_columns, take_columns
-from ..errors import Code, StudioError
-from ..notices import Notice, collect_notices, pass_on
-from ..tables.cell_numbers import Survey
+from ..columns.names import column_names, find_columns, take_columns
+from ..columns.text_numbers import Survey
 from ..tables.options import ReadOptions, WriteOptions
 from ..tables.stream import surveys_of, transformed_parts
 from ..tables.write import write_parts
-from ..transform import ITransform
-from ..words import quoted
+from ..transforms.protocol import ITransform
 from .fit import ROWS_GLANCED_AT, PartedFitting
 from .sample import on_each
 

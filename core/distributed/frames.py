@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from ..binning.options import BinningOptions
+from ..base.notices import collect_notices
+from ..binning.settings import BinningOptions
 from ..binning.transform import BinningTransform
-from ..notices import collect_notices
-from ..transform import SavedTransform
+from ..transforms.protocol import SavedTransform
 from .fit import ROWS_GLANCED_AT, PartedFitting
 
 

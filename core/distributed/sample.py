@@ -8,11 +8,11 @@ import dask
 import numpy as np
 import pandas as pd
 
-from ..binning.cuts import Closed
+from ..base.decimals import Number, widened
+from ..binning.exact_edges import Closed
 from ..binning.sample import Sample
-from ..binning.thresholds import count_below
-from ..decimals import Number, widened
-from ..number_column import Array, number_column
+from ..columns.numbers import Array, number_column
+from ..kernels.thresholds import count_below
 
 # About this many values come back from the workers in each round, whatever the data's size.
 _PIVOTS_PER_ROUND = 100_000

@@ -6,22 +6,22 @@ from typing import Annotated, Any
 import numpy as np
 import pandas as pd
 
-from ..binning.assign import BLANK
-from ..binning.evidence import divergences, entropy, log_ratios
+from ..base.errors import Code, StudioError
+from ..base.notices import collect_notices, notify
+from ..base.progress import tracked
+from ..base.words import folded, quoted
 from ..binning.labels import BLANK_LABEL
-from ..binning.options import EventParameter
+from ..binning.measures import divergences, entropy, log_ratios
 from ..binning.sample import Sample
+from ..binning.settings import EventParameter
 from ..binning.target import Target
-from ..binning.totals import bin_counts, bin_totals, means
 from ..binning.transform import BinningTransform, ColumnBins
-from ..columns import check_dataset, column_names, find_columns
-from ..errors import Code, StudioError
-from ..notices import collect_notices, notify
-from ..number_column import Array, find_numbers, number_column
-from ..parameters import About, Kind, Settings
-from ..progress import tracked
-from ..transform import ITransform
-from ..words import folded, quoted
+from ..columns.names import check_dataset, column_names, find_columns
+from ..columns.numbers import Array, find_numbers, number_column
+from ..kernels.assign import BLANK
+from ..kernels.totals import bin_counts, bin_totals, means
+from ..settings.parameters import About, Kind, Settings
+from ..transforms.protocol import ITransform
 
 # The usual rules of thumb in credit scoring: each word holds below its figure.
 STRENGTHS = {

@@ -1,4 +1,4 @@
-from ..files import AnyPath, write_bytes
+from ..base.files import AnyPath, write_bytes
 from ..tables.write import check_suffix
 from .measures import Report
 from .page import report_page

@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..decimals import shortened
-from ..words import counted, listed, quoted
+from ..base.decimals import shortened
+from ..base.words import counted, listed, quoted
 from .measures import DRIFTS, STRENGTHS, Report
 
 PERCENTAGES = ("Share", "Second share", "Event rate", "Variation explained")

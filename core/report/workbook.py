@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..tables.workbook_writer import check_fits, new_workbook, write_sheet, write_text
+from ..tables.workbook.writer import check_fits, new_workbook, write_sheet, write_text
 from .chart import FIRST, LINE, SECOND
 from .measures import Report
 from .wording import PERCENTAGES, findings, meanings

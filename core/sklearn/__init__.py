@@ -1,6 +1,6 @@
 """Bin Studio's bins as a scikit-learn transformer."""
 
-from ..extras import require_extra
+from ..base.extras import require_extra
 
 require_extra("sklearn")
 

@@ -6,14 +6,14 @@ import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ..base.errors import Code, StudioError
+from ..base.notices import collect_notices
 from ..binning.fit import Fitting
-from ..binning.options import BinningOptions
+from ..binning.settings import BinningOptions
 from ..binning.transform import SUFFIX, BinningTransform
-from ..columns import free_names
-from ..errors import Code, StudioError
-from ..load import load_transform
-from ..notices import collect_notices
-from ..number_column import column_types
+from ..columns.names import free_names
+from ..columns.numbers import column_types
+from ..transforms.load import load_transform
 
 # A pipeline wants plain numbers in place of the originals, and passes the target itself.
 _DEFAULTS = {each.name: each.default for each in BinningOptions.declared() if each.name != "target"}

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from ..errors import Code, StudioError
-from ..notices import notify
-from ..words import folded, listed, quoted
-from .cell_numbers import Seen, Survey
-from .diagnosis import two_readings
+from ..base.errors import Code, StudioError
+from ..base.notices import notify
+from ..base.words import folded, listed, quoted
+from ..columns.diagnosis import two_readings
+from ..columns.text_numbers import Seen, Survey
 from .options import ColumnType, DecimalMark, TextOptions
-from .raw_column import Plan
+from .unconverted_column import Plan
 
 _MARKS = Seen.POINT | Seen.COMMA
 

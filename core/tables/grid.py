@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import lazy_polars as pl
+from ..base import lazy_polars as pl
 
 
 class Stored(IntEnum):

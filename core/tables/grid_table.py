@@ -8,21 +8,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from .. import limits
-from ..chunks import map_ahead
-from ..notices import notify
-from ..progress import checkpoint
-from ..words import counted, listed, quoted
-from . import lazy_polars as pl
-from .body import Body, find_body, notify_of_skipped
-from .cell_numbers import Seen, Survey
+from ..base import lazy_polars as pl
+from ..base import limits
+from ..base.notices import notify
+from ..base.progress import checkpoint
+from ..base.words import counted, listed, quoted
+from ..columns.diagnosis import ROWS_BEFORE
+from ..columns.text_numbers import Seen, Survey
+from ..kernels.chunks import map_ahead
 from .column_types import plan_columns, wishes_for
-from .diagnosis import ROWS_BEFORE
 from .grid import Grid
-from .header import find_header
+from .layout.body import Body, find_body, notify_of_skipped
+from .layout.header import find_header
 from .options import DecimalMark, TextOptions
-from .plain_block import NumberTypes
-from .raw_column import Plan, RawColumn, Values, to_pandas
+from .text.quick_parse import NumberTypes
+from .unconverted_column import Plan, RawColumn, Values, to_pandas
 
 Parse = Callable[["NumberTypes"], Grid]
 Grids = Callable[[], Iterator[Parse]]

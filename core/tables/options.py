@@ -3,9 +3,9 @@
 import codecs
 from typing import Annotated, Any, Literal, TypeAlias
 
-from ..errors import Code, StudioError
-from ..parameters import About, Kind, Settings
-from ..words import folded, quoted
+from ..base.errors import Code, StudioError
+from ..base.words import folded, quoted
+from ..settings.parameters import About, Kind, Settings
 
 READ_SUFFIXES = (
     ".csv",

@@ -7,8 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..decimals import as_float64
-from . import lazy_polars as pl
+from ..base import lazy_polars as pl
+from ..base.decimals import as_float64
 
 
 def arrow_column(column: pd.Series) -> pa.Array:

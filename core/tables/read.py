@@ -13,15 +13,15 @@ import pandas as pd
 import pyarrow as pa
 from python_calamine import CalamineError
 
-from ..errors import Code, StudioError
-from ..files import AnyPath
-from ..words import quoted
-from .delimited import Dialect
+from ..base.errors import Code, StudioError
+from ..base.files import AnyPath
+from ..base.words import quoted
 from .grid_table import Grids, GridTable, Parse
 from .options import DecimalMark, ReadOptions, TextOptions
-from .text_blocks import file_chunks, find_encoding, in_utf8, row_blocks
+from .text.blocks import file_chunks, find_encoding, in_utf8, row_blocks
+from .text.delimited import Dialect
 from .typed_files import read_arff, read_parquet, retyped
-from .workbook import workbook_grid
+from .workbook.reader import workbook_grid
 
 _DAMAGE = (CalamineError, pa.ArrowException, zipfile.BadZipFile, zlib.error, EOFError, ValueError)
 _FORMATS = {b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..errors import Code, StudioError
-from ..files import AnyPath, stamp
-from ..notices import collect_notices
-from ..progress import reporting_as
-from ..words import folded
-from .cell_numbers import Survey
-from .csv_writer import MAY_HAVE_ACCENTS
+from ..base.errors import Code, StudioError
+from ..base.files import AnyPath, stamp
+from ..base.notices import collect_notices
+from ..base.progress import reporting_as
+from ..base.words import folded
+from ..columns.text_numbers import Survey
 from .grid_table import GridTable
 from .options import ReadOptions
 from .read import format_of, habits, naming_faults, read_file, text_table
-from .text_blocks import file_chunks, find_encoding
+from .text.blocks import file_chunks, find_encoding
+from .text.csv_writer import MAY_HAVE_ACCENTS
 from .typed_files import parquet_parts
 
 # A smaller file is read whole, which saves going through it twice.

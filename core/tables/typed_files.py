@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from .. import limits
-from ..columns import free_names
-from ..files import AnyPath, reading
-from ..progress import checkpoint
-from . import lazy_polars as pl
+from ..base import lazy_polars as pl
+from ..base import limits
+from ..base.files import AnyPath, reading
+from ..base.progress import checkpoint
+from ..columns.diagnosis import ROWS_BEFORE
+from ..columns.names import free_names
 from .column_types import plan_columns, wishes_for
-from .diagnosis import ROWS_BEFORE
 from .options import TextOptions
-from .raw_column import RawColumn, to_pandas
+from .unconverted_column import RawColumn, to_pandas
 
 _ARFF_ATTRIBUTE = r"""(?im)^(\s*@attribute\s+('[^']*'|"[^"]*"|\S+)\s+)%s"""
 _CELLS_PER_PART = 2_000_000

@@ -8,14 +8,14 @@ from typing import Any, BinaryIO
 import pandas as pd
 import pyarrow as pa
 
-from ..columns import check_dataset, column_names
-from ..errors import Code, StudioError
-from ..files import AnyPath, writing
-from ..words import joined, quoted
-from .csv_writer import write_csv
+from ..base.errors import Code, StudioError
+from ..base.files import AnyPath, writing
+from ..base.words import joined, quoted
+from ..columns.names import check_dataset, column_names
 from .options import WRITE_SUFFIXES, WriteOptions
 from .plain_columns import arrow_column
-from .workbook_writer import check_fits, write_workbook
+from .text.csv_writer import write_csv
+from .workbook.writer import check_fits, write_workbook
 
 
 def write_table(dataset: pd.DataFrame, path: AnyPath, **options: Any) -> None:

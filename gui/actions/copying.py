@@ -4,12 +4,12 @@ from qtpy.QtCore import QLocale, QObject, Signal
 from qtpy.QtWidgets import QApplication, QWidget
 
 from binstudio.core import ITransform
-from binstudio.core.notices import collect_notices
-from binstudio.core.tables import lazy_polars as pl
-from binstudio.core.tables.formula_guard import guarded
+from binstudio.core.base import lazy_polars as pl
+from binstudio.core.base.notices import collect_notices
+from binstudio.core.tables.text.formula_guard import guarded
 
-from .. import dialogs
-from ..runs import Runs
+from ..session.runs import Runs
+from ..widgets import dialogs
 from .saving import Saving
 
 _SAVE_WORKBOOK, _COPY_ANYWAY = "Save Workbook...", "Copy Anyway"
@@ -29,7 +29,7 @@ class Copying(QObject):
 
     def copy_sql(self, dialect: str, transform: ITransform) -> None:
         def write() -> tuple[str, str]:
-            from binstudio.core.exports.sql import to_sql
+            from binstudio.core.formulas.sql import to_sql
 
             with collect_notices() as notices:
                 statement = to_sql(transform, dialect, table or "")
@@ -39,7 +39,7 @@ class Copying(QObject):
             self._runs.start_task("Writing SQL", write, lambda made: self._copy(*made))
 
     def copy_formulas(self, transform: ITransform) -> None:
-        from binstudio.core.exports.excel import TooLong, to_formulas
+        from binstudio.core.formulas.excel import TooLong, to_formulas
 
         try:
             with collect_notices():

@@ -7,22 +7,23 @@ from pathlib import Path
 from qtpy.QtCore import QTimer
 from qtpy.QtWidgets import QApplication, QWidget
 
-from binstudio.core.files import absolute, check_output
-from binstudio.core.folders import documents_folder, saved_items_folder
-from binstudio.core.parameters import Kind
+from binstudio.core.base.files import absolute, check_output
+from binstudio.core.base.folders import documents_folder, saved_items_folder
+from binstudio.core.base.words import listed, quoted
+from binstudio.core.settings.parameters import Kind
 from binstudio.core.tables.options import READ_SUFFIXES
-from binstudio.core.words import listed, quoted
 from binstudio.nodes.examples import copy_examples, is_example
 from binstudio.nodes.experiment import UNTITLED, Experiment
 from binstudio.nodes.flow_file import FLOW_SUFFIX, load_flow, save_flow
 from binstudio.nodes.node import StudioNode
 
-from .. import dialogs, preferences
 from ..canvas.view import Canvas
-from ..document import Document
-from ..entries import file_entry
-from ..recovery import Recovery
-from ..runs import Runs
+from ..palette.items import file_entry
+from ..session import preferences
+from ..session.document import Document
+from ..session.recovery import Recovery
+from ..session.runs import Runs
+from ..widgets import dialogs
 
 
 def file_name_for(title: str) -> str:

@@ -13,12 +13,12 @@ from binstudio.nodes.experiment import declaration_of, node_of
 from binstudio.nodes.library import NODE_TYPES
 from binstudio.nodes.node import StudioNode
 
-from .. import dialogs
 from ..canvas.view import Canvas
-from ..entries import Entry
-from ..node_help import show_help, show_page
-from ..runs import Runs
-from ..widgets import action, menu_text
+from ..palette.items import Entry
+from ..session.runs import Runs
+from ..shell.node_help import show_help, show_page
+from ..widgets import dialogs
+from ..widgets.basic import action, menu_text
 from .flow_actions import FlowActions
 from .port_actions import PortActions
 

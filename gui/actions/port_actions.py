@@ -9,16 +9,16 @@ from qtpy.QtCore import QObject, Signal
 from qtpy.QtWidgets import QMenu, QWidget
 from ryvencore.NodePort import NodeOutput
 
-from binstudio.core.exports.dialects import DIALECTS
+from binstudio.core.formulas.dialects import DIALECTS
 from binstudio.core.report.measures import Report
 from binstudio.nodes.experiment import declaration_of, node_of
 from binstudio.nodes.node import Carries
 
-from ..runs import Runs
+from ..session.runs import Runs
 from ..visualize.dataset_view import DatasetView
 from ..visualize.report_view import ReportView
 from ..visualize.viewer import Viewer, transform_view
-from ..widgets import action
+from ..widgets.basic import action
 from .copying import Copying
 from .flow_actions import FlowActions
 from .saving import Saving

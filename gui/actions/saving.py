@@ -10,18 +10,18 @@ from qtpy.QtCore import QObject, Signal
 from qtpy.QtWidgets import QWidget
 
 from binstudio.core import ITransform, write_table
-from binstudio.core.files import check_output, make_folder
-from binstudio.core.folders import saved_items_folder
-from binstudio.core.notices import collect_notices
+from binstudio.core.base.files import check_output, make_folder
+from binstudio.core.base.folders import saved_items_folder
+from binstudio.core.base.notices import collect_notices
+from binstudio.core.base.words import quoted
 from binstudio.core.report.measures import Report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
 from binstudio.core.tables.options import WRITE_SUFFIXES
-from binstudio.core.transform import TRANSFORM_SUFFIX
-from binstudio.core.words import quoted
+from binstudio.core.transforms.protocol import TRANSFORM_SUFFIX
 
-from .. import dialogs
-from ..entries import DATASET_SUFFIX
-from ..runs import Runs
+from ..palette.items import DATASET_SUFFIX
+from ..session.runs import Runs
+from ..widgets import dialogs
 from .flow_actions import FlowActions, file_name_for
 
 _SUFFIXES: dict[type, tuple[str, ...]] = {Report: REPORT_SUFFIXES, pd.DataFrame: WRITE_SUFFIXES}
@@ -39,7 +39,7 @@ class Saving(QObject):
         self._ask(parent, name, _SUFFIXES.get(type(item), (TRANSFORM_SUFFIX,)), _saver(item))
 
     def save_lookup_workbook(self, transform: ITransform) -> None:
-        from binstudio.core.exports.excel import save_lookup_workbook
+        from binstudio.core.formulas.excel import save_lookup_workbook
 
         self._ask(self._window, "bins", (".xlsx",), partial(save_lookup_workbook, transform))
 

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from qtpy.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 
-from binstudio.core.decimals import Number, written
+from binstudio.core.base.decimals import Number, written
 from binstudio.core.report.wording import shown
 
-from ..axis import brief
-from ..theme import colour
-from ..widgets import tooltip
+from ..widgets.axis import brief
+from ..widgets.basic import tooltip
+from ..widgets.theme import colour
 from .preview import Profile, Tally
 
 Index = QModelIndex | QPersistentModelIndex

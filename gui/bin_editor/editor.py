@@ -4,20 +4,30 @@ import pandas as pd
 from qtpy.QtCore import Qt, Signal
 from qtpy.QtWidgets import QSplitter, QStackedLayout, QWidget
 
-from binstudio.core.decimals import Number
-from binstudio.core.errors import StudioError
-from binstudio.core.parameters import Values
+from binstudio.core.base.decimals import Number
+from binstudio.core.base.errors import StudioError
 from binstudio.core.report.wording import MEANINGS
-from binstudio.core.typed_numbers import read_number
+from binstudio.core.settings.parameters import Values
+from binstudio.core.settings.typed_numbers import read_number
 from binstudio.nodes.node import StudioNode
 
-from ..axis import Axis
-from ..background import Latest
-from ..document import Document
-from ..runs import Runs
-from ..visualize.grid import Grid
+from ..session.background import Latest
+from ..session.document import Document
+from ..session.runs import Runs
 from ..visualize.picture import save_picture
-from ..widgets import STRETCH, Choice, IconButton, button, column, holding, label, row, tooltip
+from ..visualize.table_view import TableView
+from ..widgets.axis import Axis
+from ..widgets.basic import (
+    STRETCH,
+    Choice,
+    IconButton,
+    button,
+    column,
+    holding,
+    label,
+    row,
+    tooltip,
+)
 from . import edits
 from .bin_table import EDGE, RANGE, BinTable
 from .histogram import HINT, Histogram
@@ -48,13 +58,13 @@ class BinEditor(QWidget):
     def _build(self, corner: QWidget) -> None:
         self.columns, self.scale = Choice("Column shown", 16), Choice("Axis", 11)
         self.scale.offer(_SCALES, 0)
-        self.histogram, self.model, self.table = Histogram(), BinTable(self), Grid("Bins")
+        self.histogram, self.model, self.table = Histogram(), BinTable(self), TableView("Bins")
         self.table.setModel(self.model)
         self.table.setEditTriggers(
-            Grid.EditTrigger.DoubleClicked
-            | Grid.EditTrigger.SelectedClicked
-            | Grid.EditTrigger.AnyKeyPressed
-            | Grid.EditTrigger.EditKeyPressed
+            TableView.EditTrigger.DoubleClicked
+            | TableView.EditTrigger.SelectedClicked
+            | TableView.EditTrigger.AnyKeyPressed
+            | TableView.EditTrigger.EditKeyPressed
         )
         self.note, self.message = label(HINT, "quiet", wrap=True), label(role="quiet", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from binstudio.core.binning.options import BinningOptions
-from binstudio.core.columns import free_names
-from binstudio.core.decimals import Number
-from binstudio.core.parameters import Values
-from binstudio.core.words import folded
+from binstudio.core.base.decimals import Number
+from binstudio.core.base.words import folded
+from binstudio.core.binning.settings import BinningOptions
+from binstudio.core.columns.names import free_names
+from binstudio.core.settings.parameters import Values
 
 from .preview import Preview, names_of, valid_setting
 

@@ -7,9 +7,9 @@ from qtpy.QtCore import Qt, Signal
 from qtpy.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from qtpy.QtWidgets import QMenu
 
-from binstudio.core.decimals import Number, exact
+from binstudio.core.base.decimals import Number, exact
 
-from ..axis import snapped
+from ..widgets.axis import snapped
 from .plot import Plot
 
 _GRAB_PIXELS, _SNAP_PIXELS, _DRAG_PIXELS = 8, 3, 2

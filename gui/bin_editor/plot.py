@@ -9,11 +9,11 @@ from qtpy.QtCore import QPointF, QRectF, Qt
 from qtpy.QtGui import QPainter, QPaintEvent, QPen
 from qtpy.QtWidgets import QWidget
 
-from binstudio.core.binning.thresholds import count_below
-from binstudio.core.decimals import Number, is_whole, rounded
+from binstudio.core.base.decimals import Number, is_whole, rounded
+from binstudio.core.kernels.thresholds import count_below
 
-from ..axis import Axis, brief, round_step
-from ..theme import colour
+from ..widgets.axis import Axis, brief, round_step
+from ..widgets.theme import colour
 from .preview import Profile, Tally
 
 _BAR_PIXELS = 7

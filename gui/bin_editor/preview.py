@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from binstudio.core.base.decimals import Number, is_whole, widened
+from binstudio.core.base.errors import StudioError
+from binstudio.core.base.notices import collect_notices
 from binstudio.core.binning import bin_values
-from binstudio.core.binning.assign import assign
-from binstudio.core.binning.evidence import divergences
 from binstudio.core.binning.fit import Fitting, LoadedColumn
 from binstudio.core.binning.labels import extra_labels, range_labels
-from binstudio.core.binning.options import BinningOptions
-from binstudio.core.binning.thresholds import count_below
-from binstudio.core.binning.totals import bin_counts, bin_totals
-from binstudio.core.decimals import Number, is_whole, widened
-from binstudio.core.errors import StudioError
-from binstudio.core.notices import collect_notices
-from binstudio.core.number_column import Array
-from binstudio.core.parameters import Values
+from binstudio.core.binning.measures import divergences
+from binstudio.core.binning.settings import BinningOptions
+from binstudio.core.columns.numbers import Array
+from binstudio.core.kernels.assign import assign
+from binstudio.core.kernels.thresholds import count_below
+from binstudio.core.kernels.totals import bin_counts, bin_totals
+from binstudio.core.settings.parameters import Values
 
 
 @dataclass(frozen=True)

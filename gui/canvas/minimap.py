@@ -4,7 +4,7 @@ from qtpy.QtCore import QRectF, Qt
 from qtpy.QtGui import QMouseEvent, QPainter, QPaintEvent, QTransform
 from qtpy.QtWidgets import QGraphicsView, QWidget
 
-from ..theme import colour
+from ..widgets.theme import colour
 from .scene import FlowScene
 
 

@@ -4,8 +4,8 @@ from qtpy.QtCore import QEvent, QPoint, QRectF, Qt, QTimer
 from qtpy.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QResizeEvent, QWheelEvent
 from qtpy.QtWidgets import QFrame, QGraphicsView
 
-from ..theme import colour
-from ..widgets import IconButton, label, row, with_role
+from ..widgets.basic import IconButton, label, row, with_role
+from ..widgets.theme import colour
 from .minimap import Minimap
 from .scene import FlowScene
 

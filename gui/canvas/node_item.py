@@ -9,8 +9,8 @@ from qtpy.QtWidgets import QApplication, QGraphicsItem, QGraphicsObject
 
 from binstudio.nodes.node import StudioNode
 
-from ..runs import State
-from ..theme import colour, icon
+from ..session.runs import State
+from ..widgets.theme import colour, icon
 from .port_item import PortItem
 
 WIDTH, HEIGHT = 236, 50

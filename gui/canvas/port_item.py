@@ -10,8 +10,8 @@ from ryvencore.NodePort import NodeInput, NodeOutput
 from binstudio.nodes.experiment import declaration_of
 from binstudio.nodes.node import Carries
 
-from ..theme import colour
-from ..widgets import tooltip
+from ..widgets.basic import tooltip
+from ..widgets.theme import colour
 
 _REACH = 13
 

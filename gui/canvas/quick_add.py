@@ -7,9 +7,9 @@ from qtpy.QtGui import QKeyEvent
 from qtpy.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
 from ryvencore.NodePort import NodeInput, NodeOutput
 
-from ..entries import Entry, search
-from ..theme import icon
-from ..widgets import column, named, with_role
+from ..palette.items import Entry, search
+from ..widgets.basic import column, named, with_role
+from ..widgets.theme import icon
 
 
 class QuickAdd(QFrame):

@@ -10,9 +10,9 @@ from ryvencore.NodePort import NodeInput, NodeOutput
 from binstudio.nodes.experiment import Wire
 from binstudio.nodes.node import StudioNode
 
-from ..document import Document
-from ..runs import Runs
-from ..widgets import tooltip
+from ..session.document import Document
+from ..session.runs import Runs
+from ..widgets.basic import tooltip
 from .node_item import HEIGHT, WIDTH, Look, NodeItem
 from .port_item import PortItem
 from .wire_item import WireItem

@@ -14,12 +14,12 @@ from qtpy.QtGui import (
 )
 from ryvencore.NodePort import NodeInput, NodeOutput
 
-from binstudio.core.errors import StudioError
+from binstudio.core.base.errors import StudioError
 from binstudio.nodes.flow_file import FLOW_SUFFIX
 from binstudio.nodes.node import StudioNode
 
-from ..entries import Entry, all_entries, file_entry, likely_output
-from ..palette import ENTRY_MIME
+from ..palette.items import Entry, all_entries, file_entry, likely_output
+from ..palette.panel import ENTRY_MIME
 from .navigation import NavigableView
 from .node_item import HEIGHT, WIDTH
 from .quick_add import QuickAdd

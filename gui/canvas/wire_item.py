@@ -8,7 +8,7 @@ from qtpy.QtWidgets import QApplication, QGraphicsItem
 
 from binstudio.nodes.experiment import Wire
 
-from ..theme import colour
+from ..widgets.theme import colour
 
 
 class WireItem(QGraphicsItem):

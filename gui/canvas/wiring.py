@@ -6,7 +6,7 @@ from ryvencore.NodePort import NodeInput, NodeOutput
 from binstudio.nodes.experiment import Wire, declaration_of
 from binstudio.nodes.node import StudioNode
 
-from ..document import fitting_wire
+from ..session.document import fitting_wire
 from .port_item import PortItem
 from .scene import FlowScene
 from .wire_item import WireItem

@@ -7,14 +7,14 @@ import pandas as pd
 from qtpy.QtCore import QModelIndex, QStringListModel, Qt, Signal
 from qtpy.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListView, QTabWidget, QWidget
 
-from binstudio.core.columns import column_names
-from binstudio.core.errors import StudioError
-from binstudio.core.notices import collect_notices
-from binstudio.core.number_column import column_types
-from binstudio.core.selection import COLUMN_TYPES, Rule, Rules, Selection, select
-from binstudio.core.words import counted, listed
+from binstudio.core.base.errors import StudioError
+from binstudio.core.base.notices import collect_notices
+from binstudio.core.base.words import counted, listed
+from binstudio.core.columns.names import column_names
+from binstudio.core.columns.numbers import column_types
+from binstudio.core.columns.selection import COLUMN_TYPES, Rule, Rules, Selection, select
 
-from ..widgets import STRETCH, Choice, IconButton, button, column, holding, label, named, row
+from ..widgets.basic import STRETCH, Choice, IconButton, button, column, holding, label, named, row
 
 _HINTS = {"name": "age, income", "index": "1-3, 7", "type": ", ".join(COLUMN_TYPES)}
 

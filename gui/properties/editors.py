@@ -8,17 +8,17 @@ import pandas as pd
 from qtpy.QtCore import Signal
 from qtpy.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
-from binstudio.core.columns import column_names
-from binstudio.core.decimals import written
-from binstudio.core.errors import StudioError
-from binstudio.core.files import stamp
-from binstudio.core.parameters import Kind, Parameter, is_blank
-from binstudio.core.selection import describe_selection
-from binstudio.core.words import counted, joined
+from binstudio.core.base.decimals import written
+from binstudio.core.base.errors import StudioError
+from binstudio.core.base.files import stamp
+from binstudio.core.base.words import counted, joined
+from binstudio.core.columns.names import column_names
+from binstudio.core.columns.selection import describe_selection
+from binstudio.core.settings.parameters import Kind, Parameter, is_blank
 from binstudio.nodes.runner import is_network_path
 
-from .. import dialogs
-from ..widgets import Choice, IconButton, button, column, label, named, row, tooltip
+from ..widgets import dialogs
+from ..widgets.basic import Choice, IconButton, button, column, label, named, row, tooltip
 from .column_selector import ColumnSelector
 
 _MOST_ECHOED = 30

@@ -6,10 +6,10 @@ from itertools import pairwise
 from qtpy.QtCore import Qt, Signal
 from qtpy.QtWidgets import QToolButton, QWidget
 
-from binstudio.core.errors import StudioError
-from binstudio.core.parameters import Kind, Parameter, Settings, Values
+from binstudio.core.base.errors import StudioError
+from binstudio.core.settings.parameters import Kind, Parameter, Settings, Values
 
-from ..widgets import column, label, tooltip
+from ..widgets.basic import column, label, tooltip
 from .editors import EDITORS, Context
 
 

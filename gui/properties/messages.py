@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from qtpy.QtCore import Qt
 from qtpy.QtWidgets import QFrame, QWidget
 
-from ..widgets import STRETCH, button, clear, column, label, row, with_role
+from ..widgets.basic import STRETCH, button, clear, column, label, row, with_role
 
 _MORE_AT_ONCE = 20
 

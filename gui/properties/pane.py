@@ -7,21 +7,21 @@ import pandas as pd
 from qtpy.QtCore import Qt, Signal
 from qtpy.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
 
+from binstudio.core.base.errors import StudioError
+from binstudio.core.base.notices import Notice
+from binstudio.core.base.words import counted
 from binstudio.core.binning.target import Target
-from binstudio.core.columns import column_names
-from binstudio.core.errors import StudioError
-from binstudio.core.notices import Notice
-from binstudio.core.parameters import Kind
+from binstudio.core.columns.names import column_names
+from binstudio.core.settings.parameters import Kind
 from binstudio.core.tables.read import Reading
-from binstudio.core.words import counted
 from binstudio.nodes.node import StudioNode
 from binstudio.nodes.reference import summary_of
 
-from ..background import Latest
-from ..document import Document
-from ..node_help import show_help
-from ..runs import Runs, State
-from ..widgets import STRETCH, IconButton, column, holding, label, named, row, with_role
+from ..session.background import Latest
+from ..session.document import Document
+from ..session.runs import Runs, State
+from ..shell.node_help import show_help
+from ..widgets.basic import STRETCH, IconButton, column, holding, label, named, row, with_role
 from .editors import Context
 from .form import Form
 from .messages import Message, Messages

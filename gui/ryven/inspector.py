@@ -6,17 +6,17 @@ import pandas as pd
 from qtpy.QtWidgets import QWidget
 from ryven.gui_env import NodeGUI, NodeInspectorWidget, node_gui
 
-from binstudio.core.errors import StudioError
-from binstudio.core.files import absolute, check_output
-from binstudio.core.notices import collect_notices
-from binstudio.core.parameters import Kind, Values
+from binstudio.core.base.errors import StudioError
+from binstudio.core.base.files import absolute, check_output
+from binstudio.core.base.notices import collect_notices
+from binstudio.core.settings.parameters import Kind, Values
 from binstudio.nodes.flow_file import with_paths
 from binstudio.nodes.node import StudioNode
 
-from .. import dialogs
 from ..properties.editors import Context
 from ..properties.form import Form
-from ..widgets import STRETCH, button, column, label
+from ..widgets import dialogs
+from ..widgets.basic import STRETCH, button, column, label
 
 
 class Inspector(NodeInspectorWidget, QWidget):  # type: ignore[misc]

@@ -5,8 +5,8 @@ from qtpy.QtCore import QPointF, QRectF, Qt
 from qtpy.QtGui import QPainter, QPaintEvent, QPen
 from qtpy.QtWidgets import QWidget
 
-from ..axis import Axis, brief
-from ..theme import colour
+from ..widgets.axis import Axis, brief
+from ..widgets.theme import colour
 from .statistics import Bars, Boxes, CrossTab, Scatter
 
 Figure = Bars | CrossTab | Boxes | Scatter

@@ -8,17 +8,17 @@ from qtpy.QtCore import QRect, QRectF, QSize, Qt
 from qtpy.QtGui import QHideEvent, QPainter
 from qtpy.QtWidgets import QFormLayout, QHeaderView, QSplitter
 
-from binstudio.core.errors import StudioError
-from binstudio.core.words import counted
+from binstudio.core.base.errors import StudioError
+from binstudio.core.base.words import counted
 
-from ..background import Job, Lane, Latest
-from ..theme import colour
-from ..widgets import STRETCH, Choice, IconButton, column, holding, label, row
+from ..session.background import Job, Lane, Latest
+from ..widgets.basic import STRETCH, Choice, IconButton, column, holding, label, row
+from ..widgets.theme import colour
 from .charts import Chart, Figure, draw_bars
-from .grid import Grid
 from .picture import save_picture
 from .statistics import Boxes, CrossTab, Summary, compare, sorted_rows, summarize
 from .table_model import TableModel
+from .table_view import TableView
 
 _SPARK_HEIGHT = 30
 
@@ -56,7 +56,7 @@ class DatasetView(QSplitter):
         self._dataset, self._lane = dataset, lane
         self._summaries: dict[int, Summary | Job] = {}
         self._sorting, self._comparing = Latest(lane, self._fail), Latest(lane, self._fail)
-        self.model, self.table = TableModel(self, dataset), Grid("Rows")
+        self.model, self.table = TableModel(self, dataset), TableView("Rows")
         self.header = SparkHeader(self.model.names, self._summary_of)
         self.table.setHorizontalHeader(self.header)
         self.header.setSectionsClickable(True)

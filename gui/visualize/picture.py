@@ -6,10 +6,10 @@ from qtpy.QtCore import QBuffer
 from qtpy.QtGui import QImage
 from qtpy.QtWidgets import QWidget
 
-from binstudio.core.files import write_bytes
+from binstudio.core.base.files import write_bytes
 
-from .. import dialogs
-from ..theme import colour
+from ..widgets import dialogs
+from ..widgets.theme import colour
 
 _SHARPNESS = 2
 

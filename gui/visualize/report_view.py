@@ -10,23 +10,23 @@ from binstudio.core.report.chart import chart
 from binstudio.core.report.measures import Report
 from binstudio.core.report.wording import MEANINGS, findings, shown
 
-from ..theme import colour
-from ..widgets import button, column, label, named, row
-from .grid import Grid
+from ..widgets.basic import button, column, label, named, row
+from ..widgets.theme import colour
 from .table_model import TableModel
+from .table_view import TableView
 
 
 class ReportView(QWidget):
     def __init__(self, report: Report, save: Callable[[], object]) -> None:
         super().__init__()
         self._report = report
-        self.ranking, self.bins = Grid("Columns"), Grid("Bins")
+        self.ranking, self.bins = TableView("Columns"), TableView("Bins")
         self.ranking.show_table(
             TableModel(
                 self, report.summary().drop(columns="Rank"), as_text=shown, meanings=MEANINGS
             )
         )
-        self.ranking.setSelectionBehavior(Grid.SelectionBehavior.SelectRows)
+        self.ranking.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self._chart = named(QSvgWidget(), "Chart of the chosen column")
         self._chart.setMinimumSize(300, 160)
         self.save = button("Save Report...", save)

@@ -7,14 +7,14 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 
+from binstudio.core.base.decimals import Number, is_whole, rounded, widened
 from binstudio.core.binning.sample import Sample
-from binstudio.core.binning.thresholds import count_below
-from binstudio.core.binning.totals import bin_counts
-from binstudio.core.decimals import Number, is_whole, rounded, widened
-from binstudio.core.number_column import Array, column_type, number_column
+from binstudio.core.columns.numbers import Array, column_type, number_column
+from binstudio.core.kernels.thresholds import count_below
+from binstudio.core.kernels.totals import bin_counts
 from binstudio.core.tables.plain_columns import plain_frame
 
-from ..axis import Axis, brief, round_step
+from ..widgets.axis import Axis, brief, round_step
 from .table_model import cell_text
 
 _MOST_GROUPS, _MOST_ACROSS = 24, 10

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from qtpy.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from binstudio.core.columns import column_names
-from binstudio.core.decimals import widened, written
-from binstudio.core.number_column import Array, column_types
+from binstudio.core.base.decimals import widened, written
+from binstudio.core.columns.names import column_names
+from binstudio.core.columns.numbers import Array, column_types
 
-from ..widgets import tooltip
+from ..widgets.basic import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -7,13 +7,13 @@ from qtpy.QtWidgets import QDialog, QFrame, QWidget
 
 from binstudio.core import ITransform
 
-from ..widgets import STRETCH, button, column, holding, label, row, with_role
-from .grid import Grid
+from ..widgets.basic import STRETCH, button, column, holding, label, row, with_role
 from .table_model import TableModel
+from .table_view import TableView
 
 
 def transform_view(transform: ITransform) -> QWidget:
-    table = Grid("What was learnt")
+    table = TableView("What was learnt")
     table.show_table(TableModel(table, transform.details()))
     return holding(column(label(transform.describe(), wrap=True), table, margin=12, spacing=10))
 

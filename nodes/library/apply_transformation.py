@@ -1,6 +1,6 @@
 from typing import Any
 
-from binstudio.core.parameters import Settings
+from binstudio.core.settings.parameters import Settings
 
 from ..node import Carries, Port, Result, StudioNode
 

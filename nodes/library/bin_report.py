@@ -1,8 +1,8 @@
 from typing import Annotated, Any
 
-from binstudio.core.parameters import About, Kind
 from binstudio.core.report.measures import ReportOptions, bin_report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
+from binstudio.core.settings.parameters import About, Kind
 
 from ..node import Carries, Port, Result, StudioNode
 

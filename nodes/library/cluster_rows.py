@@ -1,6 +1,6 @@
 from typing import Any
 
-from binstudio.core.companions.clusters import ClusterOptions, fit_clusters
+from binstudio.core.transforms.clusters import ClusterOptions, fit_clusters
 
 from ..node import Carries, Port, Result, StudioNode
 

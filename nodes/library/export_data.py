@@ -1,6 +1,6 @@
 from typing import Annotated, Any
 
-from binstudio.core.parameters import About, Kind
+from binstudio.core.settings.parameters import About, Kind
 from binstudio.core.tables.options import WRITE_SUFFIXES, WriteOptions
 from binstudio.core.tables.write import write_file
 

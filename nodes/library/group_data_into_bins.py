@@ -1,8 +1,8 @@
 from typing import Any
 
 from binstudio.core.binning.fit import Fitting
-from binstudio.core.binning.options import BinningOptions
-from binstudio.core.parameters import Values
+from binstudio.core.binning.settings import BinningOptions
+from binstudio.core.settings.parameters import Values
 
 from ..node import Carries, Port, Result, StudioNode
 

@@ -1,6 +1,6 @@
 from typing import Any
 
-from binstudio.core.companions.indicators import IndicatorOptions, fit_indicators
+from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
 
 from ..node import Carries, Port, Result, StudioNode
 

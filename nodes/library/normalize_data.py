@@ -1,6 +1,6 @@
 from typing import Any
 
-from binstudio.core.companions.normalize import METHODS, NormalizeOptions, fit_normalize
+from binstudio.core.transforms.normalize import METHODS, NormalizeOptions, fit_normalize
 
 from ..node import Carries, Port, Result, StudioNode
 

@@ -1,8 +1,8 @@
 from typing import Annotated, Any
 
 from binstudio.core import StudioError, load_transform
-from binstudio.core.parameters import About, Kind, Settings
-from binstudio.core.transform import TRANSFORM_SUFFIX
+from binstudio.core.settings.parameters import About, Kind, Settings
+from binstudio.core.transforms.protocol import TRANSFORM_SUFFIX
 
 from ..node import Carries, Port, Result, StudioNode
 

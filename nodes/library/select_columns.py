@@ -1,8 +1,8 @@
 from typing import Annotated, Any
 
-from binstudio.core.columns import take_columns
-from binstudio.core.parameters import About, Kind, Settings
-from binstudio.core.selection import Selection, read_selection, select
+from binstudio.core.columns.names import take_columns
+from binstudio.core.columns.selection import Selection, read_selection, select
+from binstudio.core.settings.parameters import About, Kind, Settings
 
 from ..node import Port, Result, StudioNode
 

@@ -1,6 +1,6 @@
 from typing import Any
 
-from binstudio.core.split import SplitOptions, split_rows
+from binstudio.core.shaping.split import SplitOptions, split_rows
 
 from ..node import Port, Result, StudioNode
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from binstudio.core import read_table
-from binstudio.gui import system_check
+from binstudio.gui.shell import system_check
 from binstudio.nodes.examples import EXAMPLES, example_flows
 from binstudio.nodes.flow_file import save_flow
 from support import binning_flow, cells, command, error_of

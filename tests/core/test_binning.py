@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from binstudio.core import ITransform, Notice, group_data_into_bins
-from binstudio.core.binning.assign import assign
-from binstudio.core.number_column import NumberColumn
+from binstudio.core.columns.numbers import NumberColumn
+from binstudio.core.kernels.assign import assign
 from support import cells, columns, error_of, fit, notices_of
 
 

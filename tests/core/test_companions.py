@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from binstudio.core import group_data_into_bins, load_transform
-from binstudio.core.companions.clusters import ClusterOptions, fit_clusters
-from binstudio.core.companions.indicators import IndicatorOptions, fit_indicators
-from binstudio.core.companions.normalize import NormalizeOptions, fit_normalize
-from binstudio.core.split import SplitOptions, split_rows
+from binstudio.core.shaping.split import SplitOptions, split_rows
+from binstudio.core.transforms.clusters import ClusterOptions, fit_clusters
+from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
+from binstudio.core.transforms.normalize import NormalizeOptions, fit_normalize
 from support import cells, columns, error_of, notices_of
 
 

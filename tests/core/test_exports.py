@@ -8,11 +8,11 @@ import sqlglot
 from export_cases import NAMES, TRAIN, X, check_sql, transforms
 
 from binstudio.core import group_data_into_bins
-from binstudio.core.companions.clusters import ClusterOptions, fit_clusters
-from binstudio.core.companions.indicators import IndicatorOptions, fit_indicators
-from binstudio.core.exports.dialects import DIALECTS
-from binstudio.core.exports.excel import to_formulas
-from binstudio.core.exports.sql import to_sql
+from binstudio.core.formulas.dialects import DIALECTS
+from binstudio.core.formulas.excel import to_formulas
+from binstudio.core.formulas.sql import to_sql
+from binstudio.core.transforms.clusters import ClusterOptions, fit_clusters
+from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
 from support import command, error_of
 
 ENGINES = {"sqlite": sqlite3, "duckdb": duckdb}

@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from binstudio.core import group_data_into_bins
-from binstudio.core.binning import number_line, ranks
 from binstudio.core.binning.sample import Sample
+from binstudio.core.binning.search import number_line
 from binstudio.core.binning.target import Target
-from binstudio.core.binning.totals import bin_totals
-from binstudio.core.number_column import number_column
+from binstudio.core.columns.numbers import number_column
+from binstudio.core.kernels import ranks
+from binstudio.core.kernels.totals import bin_totals
 
 ROWS = 600_001
 COLUMNS = {

@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from binstudio.core import StudioError, group_data_into_bins, read_table, write_table
-from binstudio.core.notices import collect_notices
-from binstudio.core.tables import delimited, stream, text_blocks, typed_files
+from binstudio.core.base.notices import collect_notices
+from binstudio.core.tables import stream, typed_files
+from binstudio.core.tables.text import blocks as text_blocks
+from binstudio.core.tables.text import delimited
 from support import command, error_of, notices_of
 
 HEAD = "Title\n\nid;a;b;\n"

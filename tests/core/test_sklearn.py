@@ -7,7 +7,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
-from binstudio.core import extras, group_data_into_bins, read_table
+from binstudio.core import group_data_into_bins, read_table
+from binstudio.core.base import extras
 from binstudio.core.sklearn import BinTransformer
 from support import error_of
 

@@ -12,8 +12,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from binstudio.core import files, group_data_into_bins, read_table, write_table
-from binstudio.core.tables.cell_numbers import is_word
+from binstudio.core import group_data_into_bins, read_table, write_table
+from binstudio.core.base import files
+from binstudio.core.columns.text_numbers import is_word
 from support import columns, error_of, notices_of
 
 texts = st.text("ab é東'\"=+-@,;|\t\n<r>/1", min_size=1, max_size=7).filter(is_word)
@@ -125,7 +126,7 @@ def test_unwritable_places_get_plain_messages(tmp_path):
 WRITE_MIDWAY = """
 import sys, time, numpy, pandas
 from binstudio.core import write_table
-from binstudio.core.progress import watched_by
+from binstudio.core.base.progress import watched_by
 
 def pause(share):
     if share:

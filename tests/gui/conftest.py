@@ -5,8 +5,8 @@ from qtpy.QtCore import QEvent
 from qtpy.QtWidgets import QApplication
 from user import User
 
-from binstudio.gui.theme import apply_theme
-from binstudio.gui.window import MainWindow
+from binstudio.gui.shell.window import MainWindow
+from binstudio.gui.widgets.theme import apply_theme
 from binstudio.nodes.flow_file import save_flow
 from support import binning_flow
 

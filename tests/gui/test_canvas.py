@@ -2,7 +2,7 @@ from qtpy.QtCore import QPoint, QPointF, Qt
 from qtpy.QtGui import QNativeGestureEvent, QPointingDevice
 from qtpy.QtWidgets import QAbstractButton, QApplication, QDialog, QTextBrowser, QWidget
 
-from binstudio.gui.theme import colour
+from binstudio.gui.widgets.theme import colour
 from binstudio.nodes.flow_file import to_record
 
 

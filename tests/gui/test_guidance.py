@@ -7,7 +7,7 @@ from qtpy.QtWidgets import QApplication, QFileDialog
 
 from binstudio.core import read_table, write_table
 from binstudio.gui.actions.flow_actions import file_name_for
-from binstudio.gui.entries import search
+from binstudio.gui.palette.items import search
 from binstudio.gui.visualize.viewer import Viewer
 
 

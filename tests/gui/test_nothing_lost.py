@@ -2,8 +2,8 @@ import logging
 import subprocess
 import sys
 
-from binstudio.gui.app import ExceptionReporter
-from binstudio.gui.window import MainWindow
+from binstudio.gui.shell.app import ExceptionReporter
+from binstudio.gui.shell.window import MainWindow
 from binstudio.nodes.flow_file import load_flow
 
 
@@ -36,7 +36,7 @@ EDIT_THEN_WAIT = """
 import sys
 from pathlib import Path
 from qtpy.QtCore import QTimer
-from binstudio.gui.app import start
+from binstudio.gui.shell.app import start
 
 app, window = start(Path(sys.argv[1]))
 QTimer.singleShot(1, lambda: window.document.edit(window.document.flow.find("bins"), {"n_bins": 9}))

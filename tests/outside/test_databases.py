@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from export_cases import X, assert_same, check_sql, new_data, rows_of, transforms
 
-from binstudio.core.exports.sql import to_sql
+from binstudio.core.formulas.sql import to_sql
 
 pytestmark = pytest.mark.parametrize("transform", list(transforms()))
 

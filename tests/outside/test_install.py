@@ -10,7 +10,7 @@ from support import PROJECT
 
 OPEN_AND_RUN = """
 from qtpy.QtCore import QTimer
-from binstudio.gui.app import start
+from binstudio.gui.shell.app import start
 app, window = start(example=True)
 window.runs.ended.connect(lambda: (print(window.title_bar.status.text()), window.close()))
 QTimer.singleShot(100, window.flows.run)

@@ -9,9 +9,9 @@ import xlsxwriter
 from export_cases import TRAIN, assert_same, new_data, rows_of, transforms
 
 from binstudio.core import group_data_into_bins, read_table, write_table
-from binstudio.core.companions.indicators import IndicatorOptions, fit_indicators
-from binstudio.core.exports.excel import save_lookup_workbook, to_formulas
-from binstudio.core.exports.rules import recipe_of
+from binstudio.core.formulas.excel import save_lookup_workbook, to_formulas
+from binstudio.core.formulas.rules import recipe_of
+from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
 from support import columns
 
 TO_CSV = "csv:Text - txt - csv (StarCalc):{},34,76"

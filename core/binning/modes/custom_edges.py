@@ -1,7 +1,7 @@
 from typing import Annotated
 
-from ...decimals import Number
-from ...parameters import About, Kind
+from ...base.decimals import Number
+from ...settings.parameters import About, Kind
 from ..mode import Mode
 from ..sample import Sample
 from ..typed_edges import read_edges

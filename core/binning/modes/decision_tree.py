@@ -1,13 +1,13 @@
 from typing import Annotated, Literal
 
-from ...decimals import Number
-from ...errors import Code, StudioError
-from ...parameters import About, Kind
-from ...words import quoted
-from ..class_splits import GiniSplitter
+from ...base.decimals import Number
+from ...base.errors import Code, StudioError
+from ...base.words import quoted
+from ...settings.parameters import About, Kind
 from ..mode import MinBinShare, Mode
 from ..sample import Sample
-from ..splits import SquaredErrorSplitter, rows_in_share
+from ..search.class_splits import GiniSplitter
+from ..search.splits import SquaredErrorSplitter, rows_in_share
 from ..target import Target
 
 

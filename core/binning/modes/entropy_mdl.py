@@ -2,15 +2,15 @@ import math
 
 import numpy as np
 
-from ...decimals import Number
-from ...errors import Code, StudioError
-from ...number_column import Array
-from ...words import quoted
-from ..class_splits import EntropySplitter
-from ..evidence import entropy
+from ...base.decimals import Number
+from ...base.errors import Code, StudioError
+from ...base.words import quoted
+from ...columns.numbers import Array
+from ..measures import entropy
 from ..mode import Mode, MostBins
 from ..sample import Sample
-from ..splits import Split
+from ..search.class_splits import EntropySplitter
+from ..search.splits import Split
 from ..target import MOST_NUMERIC_CLASSES, Target
 
 

@@ -1,7 +1,7 @@
 from fractions import Fraction
 
-from ...decimals import Number
-from ..cuts import edge_between
+from ...base.decimals import Number
+from ..exact_edges import edge_between
 from ..mode import BinCount, Mode
 from ..sample import Sample
 

@@ -1,10 +1,10 @@
 import math
 from typing import Annotated
 
-from ... import limits
-from ...decimals import Number, exact, rounded
-from ...errors import Code, StudioError
-from ...parameters import About, Kind
+from ...base import limits
+from ...base.decimals import Number, exact, rounded
+from ...base.errors import Code, StudioError
+from ...settings.parameters import About, Kind
 from ..mode import Mode
 from ..sample import Sample
 

@@ -1,13 +1,13 @@
 import numpy as np
 
-from ...decimals import Number
-from ...notices import notify
-from ...number_column import Array
-from ...words import quoted
+from ...base.decimals import Number
+from ...base.notices import notify
+from ...base.words import quoted
+from ...columns.numbers import Array
 from ..mode import BinCount, Mode
-from ..number_line import NumberLine
-from ..partition import Cost, improve_cuts, strictly_rising
 from ..sample import Sample
+from ..search.least_cost import Cost, improve_cuts, strictly_rising
+from ..search.number_line import NumberLine
 
 _CELLS_PER_BIN = 12
 _LEAST_CELLS = 240

@@ -2,14 +2,14 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from ...decimals import Number
-from ...number_column import Array
-from ...parameters import About, Kind
-from ...progress import checkpoint
-from ..class_splits import GiniSplitter
+from ...base.decimals import Number
+from ...base.progress import checkpoint
+from ...columns.numbers import Array
+from ...settings.parameters import About, Kind
 from ..mode import MinBinShare, Mode, MostBins
 from ..sample import Sample
-from ..splits import rows_in_share
+from ..search.class_splits import GiniSplitter
+from ..search.splits import rows_in_share
 from ..target import Target
 
 _CANDIDATES = 120

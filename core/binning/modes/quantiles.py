@@ -3,15 +3,15 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from ...decimals import Number, widened
-from ...notices import notify
-from ...number_column import Array
-from ...parameters import About, Kind
-from ...words import counted, quoted
-from ..cuts import edge_between
+from ...base.decimals import Number, widened
+from ...base.notices import notify
+from ...base.words import counted, quoted
+from ...columns.numbers import Array
+from ...settings.parameters import About, Kind
+from ..exact_edges import edge_between
 from ..mode import BinCount, Mode
-from ..rebalance import rebalanced_ranks
 from ..sample import Sample
+from ..search.rebalance import rebalanced_ranks
 
 
 class Quantiles(Mode, frozen=True):

@@ -2,8 +2,8 @@ import math
 from fractions import Fraction
 from typing import Annotated
 
-from ... import limits
-from ...decimals import Number, exact, rounded
+from ...base import limits
+from ...base.decimals import Number, exact, rounded
 from ..mode import Mode, bin_count
 from ..sample import Sample
 

@@ -1,0 +1,1 @@
+"""What everything else stands on: errors, notices, progress, limits, words and safe files."""

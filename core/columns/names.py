@@ -1,0 +1,138 @@
+"""Finding a dataset's columns by name, and adding new ones to it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, Literal, TypeAlias
+
+import pandas as pd
+
+from ..base.errors import Code, StudioError
+from ..base.notices import notify
+from ..base.words import folded, listed, quoted
+from ..settings.parameters import About, Kind
+
+OutputMode: TypeAlias = Literal["append", "inplace", "result_only"]
+OutputModeParameter: TypeAlias = Annotated[
+    OutputMode,
+    About(
+        Kind.CHOICE,
+        "Output mode",
+        "Append adds the new columns at the right. Inplace puts them where the originals were. "
+        "Result only keeps nothing else.",
+        choices={"append": "Append", "inplace": "Inplace", "result_only": "Result only"},
+    ),
+]
+
+
+def check_dataset(dataset: object, *, needs_rows: bool = False) -> None:
+    if dataset is not None and not isinstance(dataset, pd.DataFrame):
+        message = f"The dataset must be a pandas DataFrame, not a {type(dataset).__name__}."
+        raise StudioError(Code.WRONG_TYPE, message)
+    if dataset is None or not len(dataset.columns):
+        raise StudioError(Code.EMPTY, "The dataset is empty: it has no columns.")
+    if needs_rows and not len(dataset):
+        message = "The dataset has columns but no rows to learn from. Check the file it came from."
+        raise StudioError(Code.TOO_FEW_ROWS, message)
+
+
+def column_names(dataset: pd.DataFrame) -> list[str]:
+    return [str(name) for name in dataset.columns.tolist()]
+
+
+def find_columns(
+    names: Sequence[str], wanted: Sequence[str], field: str | None = None
+) -> list[int]:
+    """Where each wanted name is. Letter case and outer spaces are forgiven, with a notice."""
+    places = defaultdict(list)
+    for place, name in enumerate(names):
+        places[folded(name)].append(place)
+    claimed = set(wanted)
+    found, absent, forgiven = [], [], []
+    for name in wanted:
+        alike = places[folded(name)]
+        matches = [place for place in alike if names[place] == name] or [
+            place for place in alike if names[place] not in claimed
+        ]
+        if len(matches) > 1:
+            rivals = listed((names[place] for place in matches), "or")
+            message = f"Column {quoted(name)} could be {rivals}. Give them different names."
+            raise StudioError(Code.ABSENT_COLUMN, message, field)
+        if not matches:
+            absent.append(name)
+            continue
+        found.append(matches[0])
+        if names[matches[0]] != name:
+            claimed.add(names[matches[0]])
+            forgiven.append(f"{quoted(names[matches[0]])} was used for {quoted(name)}")
+    if forgiven:
+        others = f", and likewise {len(forgiven) - 3:,} more" * (len(forgiven) > 3)
+        notify(f"Column {', '.join(forgiven[:3])}{others}.", field)
+    if absent:
+        raise StudioError(
+            Code.ABSENT_COLUMN,
+            f"The dataset has no column {listed(absent, 'or', most=len(absent))}. "
+            f"Its columns are {listed(names, most=12)}.",
+            field,
+        )
+    return found
+
+
+def free_names(wished: Iterable[str], taken: Iterable[str]) -> list[str]:
+    """Each wished name, with _2, _3, ... added where it is already in use."""
+    used, given = set(taken), []
+    next_suffix: dict[str, int] = {}
+    for wish in wished:
+        name = wish
+        while name in used:
+            next_suffix[wish] = next_suffix.get(wish, 1) + 1
+            name = f"{wish}_{next_suffix[wish]}"
+        used.add(name)
+        given.append(name)
+    return given
+
+
+def arrange(
+    names: Sequence[str], made: Sequence[tuple[int, str]], mode: OutputMode
+) -> list[tuple[str, int]]:
+    """The output's columns as (name, place), where places past the input's are the new columns.
+
+    `made` gives each new column's source place and wished name. Every route that applies a
+    transform lays out its result with this.
+    """
+    replaced = {source for source, _ in made} if mode == "inplace" else set()
+    kept = [] if mode == "result_only" else [p for p in range(len(names)) if p not in replaced]
+    given = free_names((wish for _, wish in made), (names[place] for place in kept))
+    ranked = [(place, place, names[place]) for place in kept]
+    for number, ((source, wish), name) in enumerate(zip(made, given, strict=True)):
+        if name != wish:
+            notify(f"There is already a column {quoted(wish)}, so the new one is {quoted(name)}.")
+        ranked.append((source if mode == "inplace" else len(names), len(names) + number, name))
+    return [(name, place) for _, place, name in sorted(ranked)]
+
+
+def with_columns(
+    dataset: pd.DataFrame, made: Mapping[tuple[int, str], Any], mode: OutputMode
+) -> pd.DataFrame:
+    """The dataset with new arrays, keyed as for `arrange`. Untouched columns are shared."""
+    layout = arrange(column_names(dataset), list(made), mode)
+    old = dataset.columns.tolist()
+    new = pd.DataFrame(dict(enumerate(made.values())), index=dataset.index, copy=False)
+    result = pd.concat([dataset, new], axis=1)
+    places = [place for _, place in layout]
+    if places != list(range(result.shape[1])):
+        result = take_columns(result, places)
+    labels = {str(label): label for label in old}  # A column labelled 0 stays 0, and not "0".
+    result.columns = pd.Index([old[p] if p < len(old) else labels.get(n, n) for n, p in layout])
+    result.attrs = dataset.attrs
+    return result
+
+
+def take_columns(dataset: pd.DataFrame, places: Sequence[int]) -> pd.DataFrame:
+    """`iloc` with a list copies; slices share their memory with the input."""
+    runs: list[list[int]] = []
+    for place in places:
+        if runs and runs[-1][1] == place:
+            runs[-1][1] += 1
+        else:
+            runs.append([place, place + 1])
+    return pd.concat([dataset.iloc[:, start:stop] for start, stop in runs], axis=1)

@@ -1,1 +1,0 @@
-"""Transforms that go with binning. Each file has its options, its fit and its transform."""

@@ -1,0 +1,1 @@
+"""Reshaping a dataset's rows and columns, with nothing learnt that needs saving."""

@@ -1,0 +1,1 @@
+"""Which of a file's rows are the table: its header, totals and notes."""

@@ -1,0 +1,1 @@
+"""What every transform is, loading one, and those that go with binning."""

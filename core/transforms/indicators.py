@@ -1,0 +1,145 @@
+"""A column of 0s and 1s for each bin or category."""
+
+from typing import Annotated
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from ..base import limits
+from ..base.decimals import Number, widened, written
+from ..base.errors import Code, StudioError
+from ..base.notices import notify_count
+from ..base.progress import tracked
+from ..base.words import folded, listed, quoted
+from ..binning.target import classify
+from ..columns.names import (
+    OutputMode,
+    OutputModeParameter,
+    check_dataset,
+    column_names,
+    find_columns,
+    with_columns,
+)
+from ..columns.numbers import Array, column_type
+from ..columns.selection import Selection, read_selection, select
+from ..settings.parameters import About, Kind, Settings
+from .protocol import SavedTransform, require, require_names
+
+MOST_CATEGORIES = 2_000
+
+
+class IndicatorOptions(Settings, frozen=True):
+    columns: Annotated[
+        Selection | None,
+        About(
+            Kind.COLUMNS,
+            "Columns to convert",
+            "Binned columns, or any column with a few different values.",
+            placeholder="All categorical columns",
+            reader=read_selection,
+        ),
+    ] = None
+    output_mode: OutputModeParameter = "append"
+
+
+class Categories(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    values: list[Number | str]
+
+    def __post_init__(self) -> None:
+        limits.check(len(self.values), MOST_CATEGORIES, f"{quoted(self.name)} has", "categories")
+        require(len(set(self.texts)) == len(self.values), "categories are repeated")
+
+    @property
+    def texts(self) -> list[str]:
+        return [_text(value) for value in self.values]
+
+    @property
+    def output_names(self) -> list[str]:
+        return [f"{self.name}_{text}" for text in self.texts]
+
+
+class IndicatorTransform(SavedTransform, frozen=True, kw_only=True, tag="indicators"):
+    output_mode: OutputMode
+    input_columns: list[str]
+    columns: list[Categories]
+
+    def __post_init__(self) -> None:
+        require_names([each.name for each in self.columns])
+        require(any(each.values for each in self.columns), "there are no categories")
+
+    def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
+        check_dataset(dataset)
+        places = find_columns(column_names(dataset), [each.name for each in self.columns])
+        limits.check_table(len(dataset), sum(len(each.values) for each in self.columns))
+        made = {}
+        for categories, place in zip(tracked(self.columns), places, strict=True):
+            codes = _codes(categories, dataset.iloc[:, place])
+            for code, name in enumerate(categories.output_names):
+                made[place, name] = (codes == code).view(np.int8)
+        return with_columns(dataset, made, self.output_mode)
+
+    def describe(self) -> str:
+        names = listed((each.name for each in self.columns), most=8)
+        return f"A column of 0s and 1s for each category of {names}. A blank gives all 0s."
+
+    def details(self) -> pd.DataFrame:
+        rows = [
+            (each.name, text, name)
+            for each in self.columns
+            for text, name in zip(each.texts, each.output_names, strict=True)
+        ]
+        return pd.DataFrame(rows, columns=["Column", "Category", "New column"])
+
+
+def fit_indicators(dataset: pd.DataFrame, options: IndicatorOptions) -> IndicatorTransform:
+    check_dataset(dataset, needs_rows=True)
+    if options.columns is None:
+        columns = [column for _, column in dataset.items() if column_type(column) == "categorical"]
+    else:
+        columns = [dataset.iloc[:, place] for place in select(dataset, options.columns)]
+    find_columns(column_names(dataset), [str(column.name) for column in columns], "columns")
+    found = [Categories(str(column.name), _categories(column)) for column in columns]
+    if not any(each.values for each in found):
+        message = "There are no categories to convert. Bin a column first, or choose the columns."
+        raise StudioError(Code.NOTHING_SELECTED, message, "columns")
+    return IndicatorTransform(
+        output_mode=options.output_mode, input_columns=column_names(dataset), columns=found
+    )
+
+
+def _categories(column: pd.Series) -> list[Number | str]:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        values = column.dtype.categories.tolist()
+        return [value if type(value) in (int, float) else str(value) for value in values]
+    if column_type(column) == "numeric":
+        distinct = map(widened, column.dropna().unique())
+        return [*sorted(value for value in distinct if abs(value) != np.inf)]
+    return list(classify(column)[1])
+
+
+def _codes(categories: Categories, column: pd.Series) -> Array:
+    """Values match by their text, so that bins read back from a file still match."""
+    codes, distinct = pd.factorize(column)
+    seen = [_text(value) for value in np.asarray(distinct, dtype=_plain_type(distinct))]
+    exact = {text: code for code, text in enumerate(categories.texts)}
+    loose = {folded(text): code for text, code in reversed(exact.items())}
+    known = [exact.get(text, loose.get(folded(text), -1)) for text in seen]
+    if unseen := [place for place, code in enumerate(known) if code < 0 and seen[place].strip()]:
+        notify_count(
+            int(np.isin(codes, unseen).sum()),
+            "row",
+            f"{quoted(categories.name)} has categories that were not seen in fitting, in ",
+            f": {listed(sorted(seen[place] for place in unseen), most=5)}. They give all 0s.",
+        )
+    return np.asarray(np.array([*known, -1], np.int16)[codes])
+
+
+def _plain_type(values: pd.Index) -> type | None:
+    return None if values.dtype.kind == "f" else object
+
+
+def _text(value: object) -> str:
+    is_number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
+    return written(widened(value)) if is_number else str(value)

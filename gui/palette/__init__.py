@@ -1,0 +1,1 @@
+"""The searchable list of things to put on the canvas."""

@@ -1,0 +1,193 @@
+"""The open flow: its model, its undo history, and the edits that the window makes to it."""
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from qtpy.QtCore import QObject, Signal
+from qtpy.QtGui import QUndoStack
+from ryvencore.NodePort import NodeInput, NodeOutput
+
+from binstudio.core.base.errors import Code, Remedy, StudioError
+from binstudio.core.base.files import absolute, stamp
+from binstudio.core.base.folders import saved_items_folder
+from binstudio.core.base.words import folded, quoted
+from binstudio.core.settings.parameters import Kind, Values
+from binstudio.nodes.experiment import Experiment, Wire, declaration_of, node_of
+from binstudio.nodes.flow_file import FLOW_FORMAT, FlowRecord, build_parts, to_record, with_paths
+from binstudio.nodes.node import StudioNode
+from binstudio.nodes.runner import is_network_path
+
+from ..palette.items import Entry
+from . import preferences
+from .commands import Restructure, SetAttribute
+
+Point = tuple[float, float]
+
+
+class Document(QObject):
+    replaced = Signal()
+    node_added = Signal(object)
+    node_removed = Signal(object)
+    wire_added = Signal(object)
+    wire_removed = Signal(object)
+    changed = Signal(object, str)
+    results_outdated = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = QUndoStack(self)
+        self.replace(Experiment())
+
+    def replace(self, flow: Experiment) -> None:
+        self.flow = flow
+        for event, signal in (
+            (flow.node_added, self.node_added),
+            (flow.node_removed, self.node_removed),
+            (flow.connection_added, self.wire_added),
+            (flow.connection_removed, self.wire_removed),
+        ):
+            event.sub(signal.emit)
+            event.sub(lambda _: self.results_outdated.emit(), nice=1)
+        flow.changed.sub(self._on_changed)
+        self.history.clear()
+        self.replaced.emit()
+
+    def set(self, owner: object, attribute: str, value: Any, gesture: object = None) -> None:
+        if value != getattr(owner, attribute):
+            text = f"Change {'Setting' if attribute == 'values' else attribute.title()}"
+            self.history.push(SetAttribute(text, self.flow, attribute, {owner: value}, gesture))
+
+    def edit(self, node: StudioNode, changes: Values, gesture: object = None) -> None:
+        def placed(path: str) -> Path:
+            saved_as = self.flow.path
+            return absolute(path, saved_as.parent if saved_as else preferences.last_folder())
+
+        self.set(node, "values", node.edited(with_paths(node, changes, placed)), gesture)
+
+    def rename(self, node: StudioNode, name: str) -> None:
+        if any(
+            folded(other.name) == folded(name) for other in self.flow.nodes if other is not node
+        ):
+            raise StudioError(Code.FAILED, f"Another node is called {quoted(name)} already.")
+        self.set(node, "name", name.strip() or node.name)
+
+    def move(self, positions: dict[StudioNode, Point], text: str = "Move") -> None:
+        if moved := {node: to for node, to in positions.items() if to != node.position}:
+            self.history.push(SetAttribute(text, self.flow, "position", moved))
+
+    def add(
+        self, entry: Entry, position: Point, joined_to: Sequence[NodeInput | NodeOutput] = ()
+    ) -> StudioNode:
+        """A new node, wired to each of these ports that it has a fitting port for."""
+        self.flow.check_room_for(1)
+        node = self.flow.make(entry.node_type)
+        node.name, node.position = self.flow.free_name(entry.title), position
+        node.values = node.edited(entry.values)
+        wires = [wire for port in joined_to if (wire := fitting_wire(port, node))]
+        if upstream := [node_of(out) for out, inp in wires if inp.node is node]:
+            wires += self._fitted_data_wires(node, wires, upstream[0])
+            node.values = node.edited(self._suggested_file(node, upstream))
+        self.history.push(Restructure("Add Node", self.flow, add=([node], wires)))
+        return node
+
+    def join(self, wire: Wire) -> None:
+        if reason := self.flow.refusal(wire):
+            raise StudioError(Code.FAILED, reason)
+        if self.flow.connected_output(wire[1]) is not wire[0]:
+            self.history.push(Restructure("Add Wire", self.flow, add=([], [wire])))
+
+    def insert(self, node: StudioNode, wire: Wire) -> None:
+        """Route a wire through a node that has no wires yet."""
+        wires = [each for port in wire if (each := fitting_wire(port, node))]
+        self.history.push(Restructure("Insert Node", self.flow, add=([], wires)))
+
+    def delete(self, nodes: Sequence[StudioNode], wires: Sequence[Wire] = ()) -> None:
+        if nodes or wires:
+            self.history.push(Restructure("Delete", self.flow, remove=(nodes, wires)))
+
+    def copied(self, nodes: Sequence[StudioNode]) -> bytes:
+        return FLOW_FORMAT.encode(to_record(self.flow, nodes, folder=None))
+
+    def paste(self, content: bytes, offset: float) -> list[StudioNode]:
+        record = FLOW_FORMAT.decode(content, FlowRecord, "The clipboard")
+        nodes, wires = build_parts(self.flow, record, None, "The clipboard")
+        self.flow.check_room_for(len(nodes))
+        taken, names, shift = {node.position for node in self.flow.nodes}, list[str](), 0.0
+        while any((node.position[0] + shift, node.position[1] + shift) in taken for node in nodes):
+            shift += offset
+        for node in nodes:
+            node.name = self.flow.free_name(node.name, names)
+            node.position = (node.position[0] + shift, node.position[1] + shift)
+            names.append(node.name)
+        self.history.push(Restructure("Paste", self.flow, add=(nodes, wires)))
+        return nodes
+
+    def readers_for(self, node: StudioNode, remedy: Remedy) -> dict[StudioNode, Values]:
+        """The nodes before this one that read the remedy's columns, with their cured values."""
+        cured = {}
+        for source in self.flow.with_upstream([node]):
+            table = next((out.val.payload for out in source.outputs if out.val), None)
+            if "column_types" in source.values and table is not None:
+                types = source.values["column_types"]
+                wishes = {name: "number" for name in remedy.columns if name in table.columns}
+                if wishes:
+                    kept = types if isinstance(types, dict) else {}
+                    cured[source] = source.edited({"column_types": kept | wishes})
+        return cured
+
+    def cure(self, node: StudioNode, remedy: Remedy) -> None:
+        cured = self.readers_for(node, remedy)
+        self.history.push(SetAttribute("Read as Numbers", self.flow, "values", cured))
+
+    def _fitted_data_wires(
+        self, node: StudioNode, wires: list[Wire], fitter: StudioNode
+    ) -> list[Wire]:
+        source = self.flow.connected_output(fitter.inputs[0]) if fitter.inputs else None
+        free = [inp for inp in node.inputs if all(inp is not end for _, end in wires)]
+        return [(source, inp) for inp in free if source and declaration_of(inp).wants_fitted_data]
+
+    def _suggested_file(self, node: StudioNode, upstream: list[StudioNode]) -> Values:
+        """For a node that must write a file: an unused name beside the data that it comes from."""
+        wanted = [
+            p
+            for p in node.settings_type.declared()
+            if p.about.kind is Kind.FILE_OUT and p.about.required
+        ]
+        while upstream and not upstream[-1].paths(Kind.FILE_IN):
+            upstream = self.flow.sources(upstream[-1])
+        if not wanted or not upstream or not upstream[-1].paths(Kind.FILE_IN)[0].name:
+            return {}
+        (source,), taken = (
+            upstream[-1].paths(Kind.FILE_IN),
+            self.flow.paths(Kind.FILE_OUT),
+        )
+        if is_network_path(source) or source.is_relative_to(saved_items_folder()):
+            return {}
+        names = (
+            f"{source.stem}-binned{f'-{n}' * (n > 1)}{wanted[0].about.suffixes[0]}"
+            for n in count(1)
+        )
+        paths = (source.with_name(name) for name in names)
+        return {
+            wanted[0].name: str(
+                next(path for path in paths if path not in taken and not stamp(path))
+            )
+        }
+
+    def _on_changed(self, owner: object, attribute: str) -> None:
+        self.changed.emit(owner, attribute)
+        if attribute == "values":
+            self.results_outdated.emit()
+
+
+def fitting_wire(port: NodeInput | NodeOutput, node: StudioNode) -> Wire | None:
+    """A wire between this port and the node's first port of the same kind, a free one if any."""
+    carries = declaration_of(port).carries
+    if isinstance(port, NodeInput):
+        outputs = [out for out in node.outputs if declaration_of(out).carries is carries]
+        return (outputs[0], port) if outputs else None
+    inputs = [inp for inp in node.inputs if declaration_of(inp).carries is carries]
+    inputs.sort(key=lambda inp: node.flow.graph_adj_rev.get(inp) is not None)
+    return (port, inputs[0]) if inputs else None

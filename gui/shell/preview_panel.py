@@ -1,0 +1,90 @@
+"""Under the canvas: the selected node's bins or, for any other node, its rows."""
+
+import pandas as pd
+from qtpy.QtCore import Qt, Signal
+from qtpy.QtWidgets import QStackedWidget
+
+from binstudio.core.base.words import counted
+from binstudio.core.binning.settings import BinningOptions
+from binstudio.nodes.node import StudioNode
+
+from ..bin_editor.editor import BinEditor
+from ..session.document import Document
+from ..session.runs import Runs, State
+from ..visualize.table_model import TableModel
+from ..visualize.table_view import TableView
+from ..widgets.basic import STRETCH, IconButton, button, column, holding, label, row
+
+_WAITING = {
+    State.IDLE: "Press Run to see this node's result.",
+    State.QUEUED: "Waiting its turn...",
+    State.RUNNING: "Working...",
+}
+
+
+class PreviewPanel(QStackedWidget):
+    enlarge_toggled = Signal()
+    visualize_wanted = Signal()
+
+    def __init__(self, document: Document, runs: Runs) -> None:
+        super().__init__()
+        self._runs = runs
+        self._node: StudioNode | None = None
+        self._shown: pd.DataFrame | None = None
+        self.enlarge = IconButton("arrow-expand", "Enlarge", self.enlarge_toggled.emit)
+        self.editor = BinEditor(document, runs, self.enlarge)
+        self.hint, self.table = label(role="quiet", wrap=True), TableView("Preview")
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint.setMargin(24)
+        self._title = label(role="strong")
+        self._open = button("Visualize", self.visualize_wanted.emit)
+        self._rows = holding(
+            column(row(self._title, STRETCH, self._open), self.table, margin=8, spacing=4)
+        )
+        for page in (self.hint, self._rows, self.editor):
+            self.addWidget(page)
+        runs.updated.connect(self.refresh)
+
+    def show_node(self, node: StudioNode | None) -> None:
+        self._node = node
+        self.editor.show_node(node if node and node.settings_type is BinningOptions else None)
+        self.refresh()
+
+    def refresh(self) -> None:
+        node = self._node
+        if self.editor.node:
+            self.setCurrentWidget(self.editor)
+            return
+        outcome = self._runs.outcome(node) if node else None
+        result = outcome.result if outcome else None
+        parts = (result.view, *result.outputs) if result else ()
+        table = next((part for part in parts if isinstance(part, pd.DataFrame)), None)
+        if table is not self._shown:
+            self._shown = table
+            self.table.show_table(
+                TableModel(self, pd.DataFrame() if table is None else table, with_types=True)
+            )
+            if node and table is not None:
+                self.table.scroll_to_column(_first_appended(self._runs.input_dataset(node), table))
+        if node and table is not None:
+            self._title.setText(
+                f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
+            )
+            self._open.setVisible(bool(node.outputs))
+            self.setCurrentWidget(self._rows)
+            return
+        text = "Select a node to see its data here. Group Data into Bins shows a histogram to edit."
+        if node and self._runs.has(node):
+            state = self._runs.state(node)
+            texts = [error.message for error in self._runs.errors(node)]
+            texts += [part.describe() for part in parts if hasattr(part, "describe")]
+            text = next(iter(texts), _WAITING.get(state, state.words))
+        self.hint.setText(text[:600])
+        self.setCurrentWidget(self.hint)
+
+
+def _first_appended(given: pd.DataFrame | None, table: pd.DataFrame) -> int:
+    """Or else 0. Appended columns are what a node is for, and they lie far to the right."""
+    if given is None or given.shape[1] >= table.shape[1]:
+        return 0
+    return given.shape[1] if table.columns[: given.shape[1]].equals(given.columns) else 0

@@ -1,0 +1,240 @@
+"""The main window: it lays out the panes and joins them up."""
+
+from typing import cast
+
+from qtpy.QtCore import QByteArray, QEvent, QPoint, Qt
+from qtpy.QtGui import QCloseEvent, QKeyEvent
+from qtpy.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter, QWidget
+from ryvencore.NodePort import NodeOutput
+
+from binstudio.core.base.words import counted
+from binstudio.nodes.examples import example_flows
+from binstudio.nodes.runner import Step
+
+from ..actions.flow_actions import FlowActions
+from ..actions.node_actions import NodeActions
+from ..actions.port_actions import PortActions
+from ..canvas.scene import FlowScene
+from ..canvas.view import Canvas
+from ..palette.panel import Palette
+from ..properties.pane import PropertiesPane
+from ..session import preferences
+from ..session.document import Document
+from ..session.runs import Runs
+from ..widgets import dialogs
+from ..widgets.basic import STRETCH, column, holding, row
+from ..widgets.theme import apply_theme
+from .menus import build_menus
+from .preview_panel import PreviewPanel
+from .title_and_footer import Footer, TitleBar
+from .welcome import Welcome
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.document = Document(self)
+        self.runs = Runs(self.document)
+        self.scene = FlowScene(self.document, self.runs)
+        self.canvas, self.node_palette = Canvas(self.scene), Palette()
+        self.title_bar = TitleBar(self.document)
+        self.preview = PreviewPanel(self.document, self.runs)
+        self.properties = PropertiesPane(self.document, self.runs)
+        self.flows = FlowActions(self, self.document, self.runs, self.canvas)
+        self.ports = PortActions(self, self.runs, self.flows)
+        self.nodes = NodeActions(self.canvas, self.runs, self.flows, self.ports)
+        self.footer = Footer(self.runs, build_menus(self))
+        self.welcome = Welcome(self.flows.add_file, self.open_first_example)
+        self._lay_out()
+        self._connect()
+        self._show_state()
+        self.runs.refresh()
+        self.canvas.setFocus()
+
+    def open_first_example(self) -> None:
+        self.flows.open(example_flows()[0])
+        self.scene.select([node for node in self.scene.nodes if "mode" in node.values][:1])
+
+    def cancel(self) -> None:
+        if self.runs.is_busy:
+            self.runs.cancel()
+
+    def set_theme(self, name: str) -> None:
+        preferences.store().setValue("theme", name)
+        apply_theme(cast(QApplication, QApplication.instance()), name)
+        for item in self.scene.items():
+            item.update()
+
+    def toggle_enlarged(self) -> None:
+        self._set_enlarged(not self._upper.isHidden() and self.preview.editor.node is not None)
+
+    def focus_next_pane(self) -> None:
+        page, editor = self.properties.page, self.preview.editor
+        stops: list[tuple[QWidget, QWidget]] = [
+            (self.node_palette, self.node_palette.search_box),
+            (self._upper, self.canvas),
+            (self.properties, page.name if page else self.properties.flow_page.description),
+            (self.preview, editor.histogram if editor.node else self.preview.table),
+        ]
+        focused = self.focusWidget()
+        now = next(
+            (at for at, (pane, _) in enumerate(stops) if focused and pane.isAncestorOf(focused)), 0
+        )
+        next(stop for _, stop in stops[now + 1 :] + stops if stop.isVisible()).setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        # The menu bar of macOS takes a shortcut wherever the focus is, unless told not to.
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and not self.canvas.hasFocus()
+            and self.nodes.is_canvas_key(event)
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.runs.refresh()  # The user may have come back from saving a file in Excel.
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        if self.flows.may_close():
+            store = preferences.store()
+            store.setValue("window", self.saveGeometry())
+            store.setValue("columns", self._columns.saveState())
+            if self._upper.isVisible() and self.preview.isVisible():
+                store.setValue("rows", self._rows.saveState())
+            self.shut_down()
+            event.accept()
+
+    def shut_down(self) -> None:
+        self.hide()
+        self.scene.select([])
+        self.runs.close()
+        self.flows.recovery.close()
+        self.document.history.blockSignals(True)
+
+    def _lay_out(self) -> None:
+        self.canvas.setLayout(column(STRETCH, row(STRETCH, self.welcome, STRETCH), STRETCH))
+        self._upper = holding(column(self.title_bar, self.canvas, spacing=0))
+        self._rows = _splitter(Qt.Orientation.Vertical, [self._upper, self.preview], [420, 280])
+        parts = [self.node_palette, self._rows, self.properties]
+        self._columns = _splitter(Qt.Orientation.Horizontal, parts, [240, 850, 310])
+        self._rows.setStretchFactor(0, 1)
+        self._columns.setStretchFactor(1, 1)
+        layout = column(self._columns, self.footer, spacing=0)
+        layout.setStretch(0, 1)
+        self.setCentralWidget(holding(layout))
+        room, store = self.screen().availableSize(), preferences.store()
+        self.resize(min(1500, room.width()), min(940, room.height() - 30))
+        if room.width() <= 1500:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        for key, restore in (
+            ("window", self.restoreGeometry),
+            ("columns", self._columns.restoreState),
+            ("rows", self._rows.restoreState),
+        ):
+            if isinstance(saved := store.value(key), QByteArray):
+                restore(saved)
+
+    def _connect(self) -> None:
+        document, canvas, editor = self.document, self.canvas, self.preview.editor
+        for signal in (
+            document.replaced,
+            document.node_added,
+            document.node_removed,
+            document.changed,
+            document.history.cleanChanged,
+        ):
+            signal.connect(self._show_state)
+        for said in (editor.refused, self.properties.refused, self.ports.said):
+            said.connect(self._say)
+        self.scene.selectionChanged.connect(self._show_selection)
+        self.node_palette.chosen.connect(canvas.add)
+        self.ports.saving.saved.connect(lambda: self.node_palette.reload())
+        self.preview.visualize_wanted.connect(self.nodes.visualize.trigger)
+        self.preview.enlarge_toggled.connect(self.toggle_enlarged)
+        editor.learnt.connect(self.properties.show_live)
+        canvas.menu_wanted.connect(self._show_menu)
+        canvas.comment_wanted.connect(self.nodes.edit_comment)
+        # Queued, so that no question is asked while the file manager's drag is still held.
+        canvas.flow_dropped.connect(self.flows.open, Qt.ConnectionType.QueuedConnection)
+        self.runs.ended.connect(self._report_run)
+        self.runs.failed.connect(lambda error: dialogs.tell(self, str(error)))
+        self.runs.stopped.connect(lambda: self.title_bar.status.setText("Cancelled"))
+        self.runs.started.connect(lambda: self.title_bar.status.setText("Running..."))
+
+    def _say(self, text: str) -> None:
+        if self._upper.isHidden():
+            self.preview.editor.note.setText(text)
+        self.canvas.say(text)
+
+    def _show_state(self) -> None:
+        flow = self.document.flow
+        self.setWindowTitle(f"{flow.title.replace('[*]', '')}[*] – Bin Studio")
+        self.setWindowModified(not self.document.history.isClean())
+        self.welcome.setVisible(not flow.nodes)
+        self.preview.setVisible(bool(flow.nodes))
+
+    def _show_selection(self) -> None:
+        selected = self.scene.selected_nodes()
+        node = selected[0] if len(selected) == 1 else None
+        self.properties.show_node(node)
+        self.preview.show_node(node)
+        self.runs.watch(node)
+        if self.preview.editor.node is None:
+            self._set_enlarged(False)
+
+    def _set_enlarged(self, enlarged: bool) -> None:
+        if enlarged != self._upper.isHidden() and self.isVisible():
+            self._upper.setVisible(not enlarged)
+            self.preview.editor.stack_halves(enlarged)
+            self.preview.enlarge.show_as(
+                *(
+                    ("arrow-collapse", "Back to the canvas")
+                    if enlarged
+                    else ("arrow-expand", "Enlarge")
+                )
+            )
+
+    def _show_menu(self, port: NodeOutput | None, point: QPoint) -> None:
+        menu = QMenu(self)
+        menu.aboutToHide.connect(menu.deleteLater)
+        if port:
+            self.ports.fill(menu, port)
+        else:
+            self.nodes.fill(menu)
+        menu.popup(point)
+
+    def _report_run(self, steps: list[Step]) -> None:
+        outcomes = {
+            step.node: self.runs.outcome(step.node)
+            for step in steps
+            if step.node in self.scene.nodes
+        }
+        failed = [
+            (node, outcome.error) for node, outcome in outcomes.items() if outcome and outcome.error
+        ]
+        status = (
+            "Finished running ✓" if all(outcomes.values()) else "Changed while running: run again"
+        )
+        self.title_bar.status.setText(
+            f"{counted(len(failed), 'node')} failed" if failed else status if steps else ""
+        )
+        if failed:
+            self.canvas.go_to(failed[0][0])
+        elif written := [step.writes.name for step in steps if step.writes and not step.clash]:
+            self.canvas.say(f"Written: {', '.join(written[:6])}")
+
+
+def _splitter(way: Qt.Orientation, parts: list[QWidget], sizes: list[int]) -> QSplitter:
+    splitter = QSplitter(way)
+    for part in parts:
+        splitter.addWidget(part)
+    splitter.setHandleWidth(1)
+    splitter.setChildrenCollapsible(False)
+    splitter.setSizes(sizes)
+    return splitter

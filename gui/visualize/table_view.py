@@ -1,0 +1,87 @@
+"""The table view that every screen uses, with copying to a spreadsheet."""
+
+import io
+
+import pandas as pd
+from qtpy.QtCore import QLocale, Qt, QTimer
+from qtpy.QtGui import QKeyEvent, QKeySequence
+from qtpy.QtWidgets import QApplication, QHeaderView, QTableView
+
+from binstudio.core.base import limits
+from binstudio.core.base.notices import collect_notices
+from binstudio.core.tables.options import WriteOptions
+from binstudio.core.tables.text.csv_writer import write_csv
+
+from ..widgets.basic import action
+from .table_model import TableModel
+
+_MOST_CELLS_COPIED = 2_000_000
+_NAMES_MEASURED, _COLUMNS_MEASURED, _ROWS_MEASURED = 1000, 16, 12
+_USUAL_WIDTH = 130
+
+
+class TableView(QTableView):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            # Asking whether a whole column is selected would walk through millions of rows.
+            header.setHighlightSections(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        action(self, "Copy", self.copy)
+        action(self, "Copy with Column Names", lambda: self.copy(with_names=True))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def show_table(self, model: TableModel) -> None:
+        old, metrics = self.model(), self.fontMetrics()
+        self.setModel(model)
+        if old:
+            old.deleteLater()
+        self.verticalHeader().setFixedWidth(metrics.horizontalAdvance(f"{model.rowCount():,}") + 18)
+        self.horizontalHeader().setDefaultSectionSize(_USUAL_WIDTH)
+        for at, name in enumerate(model.names[:_NAMES_MEASURED]):
+            rows = range(min(_ROWS_MEASURED, model.rowCount()) if at < _COLUMNS_MEASURED else 0)
+            texts = [name, *(model.data(model.index(row, at)) for row in rows)]
+            needed = max(map(metrics.horizontalAdvance, texts)) + 24
+            if rows or needed > _USUAL_WIDTH:
+                self.setColumnWidth(at, min(260, max(84, needed)))
+
+    def scroll_to_column(self, place: int) -> None:
+        def scroll() -> None:
+            self.horizontalScrollBar().setValue(self.horizontalHeader().sectionPosition(place))
+
+        QTimer.singleShot(0, self, scroll)  # Once the scroll bar knows its range.
+
+    def copy(self, with_names: bool = False) -> None:
+        """Through the CSV writer, so that text pasted into a spreadsheet stays text."""
+        model, ranges = self.model(), list(self.selectionModel().selection())  # type: ignore[call-overload]
+        if not ranges:
+            return
+        rows = range(min(r.top() for r in ranges), max(r.bottom() for r in ranges) + 1)
+        places = range(min(r.left() for r in ranges), max(r.right() for r in ranges) + 1)
+        limits.check(len(rows) * len(places), _MOST_CELLS_COPIED, "That would copy", "cells")
+        if isinstance(model, TableModel):
+            cells = model.table.iloc[model.rows(rows.start, rows.stop), places.start : places.stop]
+        else:
+            names = [model.headerData(at, Qt.Orientation.Horizontal) for at in places]
+            cells = pd.DataFrame(
+                [[model.index(r, at).data() for at in places] for r in rows], columns=names
+            )
+        options = WriteOptions(decimal="," if QLocale.system().decimalPoint() == "," else ".")
+        file = io.BytesIO()
+        with collect_notices():
+            write_csv([cells], file, options, tabs=True, header=with_names)
+        QApplication.clipboard().setText(file.getvalue().decode("utf-8-sig"))

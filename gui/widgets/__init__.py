@@ -1,0 +1,1 @@
+"""Small widgets, dialogs and colours that every screen shares."""

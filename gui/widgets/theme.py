@@ -1,0 +1,165 @@
+"""Colours and icons, light and dark."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from string import Template
+
+import qtawesome
+from qtpy.QtCore import Qt
+from qtpy.QtGui import QColor, QIcon, QPalette
+from qtpy.QtWidgets import QApplication
+
+ART = Path(__file__).parent.parent / "art"
+THEMES = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
+
+
+@dataclass(frozen=True)
+class Colours:
+    panel: str = "#ffffff"
+    canvas: str = "#eef1f5"
+    card: str = "#ffffff"
+    stripe: str = "#f6f8fa"
+    border: str = "#ccd4dd"
+    text: str = "#1d2733"
+    quiet: str = "#5b6877"
+    wire: str = "#8895a4"
+    accent: str = "#1769bd"
+    button: str = "#1769bd"
+    tint: str = "#e3effb"
+    bar: str = "#3d8bd9"
+    other_bar: str = "#94c0ec"
+    line: str = "#c2570c"
+    good: str = "#1b8544"
+    bad: str = "#c62f2f"
+    bad_tint: str = "#fdecec"
+    warn: str = "#96620a"
+    warn_tint: str = "#fdf4df"
+    footer: str = "#232c37"
+
+
+_DARK = Colours(
+    panel="#222932",
+    canvas="#181d24",
+    card="#2d3641",
+    stripe="#272f39",
+    border="#45515f",
+    text="#e7ecf2",
+    quiet="#a3b0be",
+    wire="#7c8a9a",
+    accent="#69b1f7",
+    button="#2473c4",
+    tint="#273f5a",
+    bar="#4d9be8",
+    other_bar="#33669b",
+    line="#ffa45c",
+    good="#56c985",
+    bad="#ff8080",
+    bad_tint="#46292c",
+    warn="#eec162",
+    warn_tint="#3e3621",
+    footer="#11151a",
+)
+_current = Colours()
+
+_STYLE = Template("""
+QToolTip { color: $text; background: $card; border: 1px solid $border; padding: 4px }
+QMenuBar { background: $panel; border-bottom: 1px solid $border }
+QMenuBar::item { padding: 5px 10px } QMenuBar::item:selected { background: $tint }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }
+QTableView::item { padding: 0 3px } QTableView::item:selected { background: $tint; color: $text }
+QTabWidget::pane { background: $panel; border: 1px solid $border }
+QSplitter::handle { background: $border }
+QLineEdit, QComboBox, QPlainTextEdit, QPushButton {
+  background: $card; border: 1px solid $border; border-radius: 4px; padding: 4px 7px }
+QPushButton { padding: 5px 13px } QPushButton:hover, QToolButton:hover { background: $tint }
+QPushButton:default { background: $button; border-color: $button; color: white }
+QPushButton:disabled, QPushButton:default:disabled { color: $wire; background: $stripe }
+QLineEdit:focus, QComboBox:focus, QPlainTextEdit:focus, QPushButton:focus, QToolButton:focus {
+  border: 1px solid $accent }
+QComboBox { combobox-popup: 0 } QComboBox::drop-down { border: none; width: 22px }
+QComboBox::down-arrow { image: url("$art/chevron.svg"); width: 11px }
+QCheckBox::indicator, QListView::indicator { width: 14px; height: 14px; border-radius: 3px;
+  border: 1px solid $wire; background: $card }
+QCheckBox::indicator:checked, QListView::indicator:checked { background: $button;
+  border-color: $button; image: url("$art/tick.svg") }
+QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px }
+QAbstractItemView { border: 1px solid $border; selection-background-color: $tint;
+  selection-color: $text; gridline-color: $canvas }
+QListView::item { padding: 3px } QTreeView { border: none } QTreeView::item { padding: 3px 0 }
+QTableView QLineEdit { padding: 0 3px; border-radius: 0 }
+QHeaderView { border: none; background: $stripe }
+QHeaderView::section, QTableCornerButton::section { background: $stripe; color: $quiet;
+  border: none; border-bottom: 1px solid $border; padding: 3px 6px }
+QHeaderView::section:vertical { border: none }
+QScrollBar { background: transparent } QScrollBar:vertical { width: 12px }
+QScrollBar:horizontal { height: 12px }
+QScrollBar::handle { background: $border; border-radius: 4px; margin: 2px; min-height: 28px;
+  min-width: 28px }
+QScrollBar::handle:vertical { min-width: 0 } QScrollBar::handle:horizontal { min-height: 0 }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0 }
+QScrollBar::add-page, QScrollBar::sub-page { background: none }
+[role="heading"] { font-weight: 600; font-size: ${large}pt }
+[role="strong"] { font-weight: 600 } [role="quiet"] { color: $quiet } [role="bad"] { color: $bad }
+QLineEdit[role="heading"] { background: transparent; border-color: transparent; padding: 2px 3px }
+QLineEdit[role="heading"]:hover, QLineEdit[role="heading"]:focus { border-color: $border }
+QLineEdit[faulty="true"], QComboBox[faulty="true"] { border-color: $bad }
+QFrame[role="error"] { background: $bad_tint; border-radius: 5px }
+QFrame[role="notice"] { background: $warn_tint; border-radius: 5px }
+QFrame[role="card"] { background: $panel; border: 1px solid $border; border-radius: 7px }
+QLabel[role="toast"] { background: #323d4b; color: white; border-radius: 6px; padding: 9px 14px }
+QFrame[role="title"] { background: $canvas }
+QFrame[role="footer"] { background: $footer }
+QFrame[role="footer"] QLabel { color: #c4ced9 }
+QFrame[role="footer"] QToolButton { color: white; padding: 6px 12px }
+QFrame[role="footer"] QToolButton:hover { background: #3a4656 }
+QFrame[role="footer"] QToolButton:disabled { color: #748190 }
+QFrame[role="footer"] QToolButton[role="run"] { background: $button; padding: 6px 22px }
+QProgressBar { border: none; background: #3a4656; border-radius: 3px; max-height: 6px }
+QProgressBar::chunk { background: #69b1f7; border-radius: 3px }
+""")
+
+
+def colour(name: str, alpha: int = 255) -> QColor:
+    result = QColor(getattr(_current, name))
+    result.setAlpha(alpha)
+    return result
+
+
+def icon(name: str, tone: str = "quiet") -> QIcon:
+    """`tone` is one of the theme's colours, or a colour's own name."""
+    return _icon(name, getattr(_current, tone, tone))
+
+
+@cache
+def _icon(name: str, shade: str) -> QIcon:
+    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=shade, color_disabled="#8895a4")
+    return made
+
+
+def apply_theme(app: QApplication, name: str) -> None:
+    global _current
+    hints = app.styleHints()
+    hints.setColorScheme(
+        {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}.get(
+            name, Qt.ColorScheme.Unknown
+        )
+    )
+    is_dark = name == "dark" or (name == "system" and hints.colorScheme() == Qt.ColorScheme.Dark)
+    _current = _DARK if is_dark else Colours()
+    palette, role = QPalette(colour("card"), colour("panel")), QPalette.ColorRole
+    for tone, roles in {
+        "text": (role.WindowText, role.Text, role.ButtonText, role.HighlightedText),
+        "panel": (role.Base,),
+        "stripe": (role.AlternateBase,),
+        "tint": (role.Highlight,),
+        "accent": (role.Link, role.Accent),
+        "quiet": (role.PlaceholderText,),
+    }.items():
+        for each in roles:
+            palette.setColor(each, colour(tone))
+            if tone == "text":
+                palette.setColor(QPalette.ColorGroup.Disabled, each, colour("wire"))
+    app.setPalette(palette)
+    large = round(app.font().pointSizeF() * 1.25)
+    app.setStyleSheet(_STYLE.substitute(asdict(_current), art=ART.as_posix(), large=large))
