@@ -12,6 +12,7 @@ from pandas.api import types
 from ..base.decimals import as_float64, widened
 from ..base.errors import Code, Remedy, StudioError
 from ..base.words import quoted
+from .dates import moment_kind
 from .diagnosis import diagnose, wholly_blank
 from .names import check_dataset, column_names, find_columns
 
@@ -33,17 +34,18 @@ class NumberColumn:
 
 
 def column_type(column: pd.Series) -> str:
-    """One of numeric, text, categorical, boolean and date."""
+    """One of numeric, text, categorical, boolean and date, which covers times and text dates."""
     if types.is_object_dtype(column.dtype) and types.infer_dtype(column) in _NUMBER_OBJECTS:
         return "numeric"
-    return _type_of(column.dtype)
+    kind = _type_of(column.dtype)
+    return "date" if kind == "text" and moment_kind(column) else kind
 
 
 def column_types(dataset: pd.DataFrame) -> list[str]:
-    """Quick for thousands of columns, because only Python objects need looking at."""
+    """Quick for thousands of columns, because only text and Python objects need looking at."""
     return [
-        column_type(dataset.iloc[:, place]) if dtype == object else _type_of(dtype)  # noqa: E721
-        for place, dtype in enumerate(dataset.dtypes)
+        column_type(dataset.iloc[:, place]) if kind == "text" else kind
+        for place, kind in enumerate(map(_type_of, dataset.dtypes))
     ]
 
 

@@ -1,0 +1,40 @@
+"""Dates, times of day and durations, as people type them into a field."""
+
+import datetime
+
+from ..base.errors import Code, StudioError
+from ..base.words import quoted
+from ..columns.text_dates import SECOND, day_in, spelt_span
+
+
+def read_date(raw: object) -> datetime.date:
+    """Also takes Python's, NumPy's and pandas' dates. A time after the date is dropped."""
+    day = day_in(str(raw))
+    if day is None:
+        message = f"{quoted(raw)} is not a date. Type one such as 2026-01-31 or 31 Jan 2026."
+        raise StudioError(Code.UNREADABLE, message)
+    readings = [
+        datetime.date(1970, 1, 1) + datetime.timedelta(days)
+        for days in dict.fromkeys((day.day_first, day.month_first))
+        if days is not None
+    ]
+    if len(readings) > 1:
+        ways = " or ".join(f"{each} for {each.day} {each:%B}" for each in readings)
+        raise StudioError(Code.UNREADABLE, f"{quoted(raw)} can be read two ways. Type {ways}.")
+    return readings[0]
+
+
+def read_duration(raw: object) -> int | float:
+    """Seconds, from hours and minutes such as 1:30, 1:30:15 or 1:30 pm."""
+    span = spelt_span(str(raw))
+    if span is None:
+        message = f"{quoted(raw)} is not a time. Type hours and minutes, such as 1:30 or 0:01:30."
+        raise StudioError(Code.UNREADABLE, message)
+    return span / SECOND if span % SECOND else span // SECOND
+
+
+def written_duration(seconds: float) -> str:
+    """What `read_duration` reads back. Seconds are written only if there are any."""
+    minutes, rest = divmod(round(abs(seconds) * SECOND), 60 * SECOND)
+    text = f"{'-' * (seconds < 0)}{minutes // 60}:{minutes % 60:02d}"
+    return f"{text}:{rest / SECOND:09.6f}".rstrip("0").rstrip(".") if rest else text
