@@ -22,6 +22,7 @@ _NODES_AT_ONCE = 60
 
 class FlowScene(QGraphicsScene):
     rearranged = Signal()
+    removing = Signal()
 
     def __init__(self, document: Document, runs: Runs) -> None:
         super().__init__(document)
@@ -141,11 +142,10 @@ class FlowScene(QGraphicsScene):
         self.rearranged.emit()
 
     def _remove_node(self, node: StudioNode) -> None:
-        item = self.nodes.pop(node)
+        self._take_out(item := self.nodes[node])
+        del self.nodes[node]
         for port in (*node.inputs, *node.outputs):
             del self.ports[port]  # type: ignore[arg-type]
-        item.setSelected(False)
-        self.removeItem(item)
         item.deleteLater()
         self.rearranged.emit()
 
@@ -156,7 +156,13 @@ class FlowScene(QGraphicsScene):
         self._route(wire)
 
     def _remove_wire(self, wire: Wire) -> None:
-        self.removeItem(self.wires.pop((wire[0], wire[1])))
+        self._take_out(self.wires.pop((wire[0], wire[1])))
+
+    def _take_out(self, item: NodeItem | WireItem) -> None:
+        self.removing.emit()
+        if item.isSelected():
+            self.select([])  # All at once, for each change of selection looks at every node.
+        self.removeItem(item)
 
     def _follow(self, item: NodeItem) -> None:
         if self._runs.has(item.node):

@@ -49,6 +49,8 @@ class Canvas(NavigableView):
         self._insertion = Insertion(scene)
         self._dragged_entry: Entry | None = None
         self.setAcceptDrops(True)
+        # A key can delete what the mouse is holding.
+        scene.removing.connect(self._drop_gesture)
 
     def add(
         self, entry: Entry, point: QPointF | None = None, port: NodeInput | NodeOutput | None = None
@@ -161,9 +163,7 @@ class Canvas(NavigableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, held = Qt.Key(event.key()), event.modifiers()
         if key == Qt.Key.Key_Escape:
-            if self._drag:
-                self._drag.end()
-            self._drag = None
+            self._drop_gesture()
             self.flow_scene.clearSelection()
         elif key in _ARROWS and held & Qt.KeyboardModifier.ShiftModifier:
             step, nodes = _ARROWS[key] * _NUDGE, self.flow_scene.selected_nodes()
@@ -214,6 +214,12 @@ class Canvas(NavigableView):
                 self.flow_dropped.emit(path)
             else:
                 self.add(file_entry(path), point)
+
+    def _drop_gesture(self) -> None:
+        if self._drag:
+            self._drag.end()
+        self._drag = None
+        self._insertion.take()
 
     def _finish_wire(self, drag: WireDrag, event: QMouseEvent) -> None:
         port, point = drag.start.port, self._point(event)

@@ -39,7 +39,8 @@ class Recovery(QObject):
         document.history.indexChanged.connect(self._keep_soon)
         document.history.cleanChanged.connect(self._keep_soon)
 
-    def keep(self) -> None:
+    def keep(self) -> bool:
+        """Whether the work is now safe."""
         flow = self._document.flow
         try:
             if self._document.history.isClean():
@@ -51,6 +52,8 @@ class Recovery(QObject):
                 )
         except (StudioError, OSError):
             logging.getLogger("binstudio").exception("Unsaved work could not be kept")
+            return False
+        return True
 
     def close(self) -> None:
         self._timer.stop()

@@ -1,22 +1,19 @@
-"""Starting the window, and catching whatever would otherwise be a traceback."""
+"""Starting the window."""
 
 import gc
-import logging
 import sys
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from types import TracebackType
 
 from qtpy.QtCore import QTimer
 from qtpy.QtGui import QIcon
 from qtpy.QtWidgets import QApplication
 
-from binstudio.core.base.errors import StudioError, as_studio_error
-from binstudio.core.base.folders import settings_folder
+from binstudio.core.base.errors import as_studio_error
 
 from ..session import preferences
 from ..widgets import dialogs
 from ..widgets.theme import ART, apply_theme
+from .faults import ExceptionReporter, start_log
 from .window import MainWindow
 
 # While a worker runs Python code, the UI thread waits this long for its turn after each Qt call.
@@ -36,6 +33,7 @@ def launch(path: Path | None = None, example: bool = False) -> None:
 
 
 def start(path: Path | None = None, example: bool = False) -> tuple[QApplication, MainWindow]:
+    start_log()
     app = QApplication(["binstudio"])
     app.setApplicationName("Bin Studio")
     app.setDesktopFileName("binstudio")
@@ -59,33 +57,3 @@ def start(path: Path | None = None, example: bool = False) -> tuple[QApplication
 
     QTimer.singleShot(0, open_first)
     return app, window
-
-
-class ExceptionReporter:
-    """A StudioError that reaches here is shown as it is. Anything else is logged as well."""
-
-    def __init__(self, window: MainWindow) -> None:
-        self._window, self._is_showing = window, False
-        self.log_path = settings_folder() / "binstudio.log"
-        self.handler = RotatingFileHandler(
-            self.log_path, maxBytes=10**6, backupCount=1, encoding="utf-8", delay=True
-        )
-        self.handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-        logging.getLogger("binstudio").addHandler(self.handler)
-
-    def __call__(
-        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        text = str(error)
-        if not isinstance(error, StudioError):
-            logging.getLogger("binstudio").error("Unexpected", exc_info=(kind, error, trace))
-            self._window.flows.recovery.keep()
-            text = f"Something went wrong, but your flow is safe. Details are in {self.log_path}"
-        if not self._is_showing:
-            self._is_showing = True
-            # Later, because the fault may have come in the middle of painting.
-            QTimer.singleShot(0, lambda: self._show(text))
-
-    def _show(self, text: str) -> None:
-        dialogs.tell(self._window, text)
-        self._is_showing = False

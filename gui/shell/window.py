@@ -25,6 +25,7 @@ from ..widgets import dialogs
 from ..widgets.basic import STRETCH, column, holding, row
 from ..widgets.theme import apply_theme
 from .menus import build_menus
+from .overrides import guard_overrides
 from .preview_panel import PreviewPanel
 from .title_and_footer import Footer, TitleBar
 from .welcome import Welcome
@@ -32,6 +33,7 @@ from .welcome import Welcome
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
+        guard_overrides()
         super().__init__()
         self.document = Document(self)
         self.runs = Runs(self.document)

@@ -66,7 +66,11 @@ class TableModel(QAbstractTableModel):
         return self._shape[1]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation == Qt.Orientation.Vertical:
+        is_row = orientation == Qt.Orientation.Vertical
+        # While a view changes models, it asks the new one for the old one's headings.
+        if not 0 <= section < self._shape[0 if is_row else 1]:
+            return None
+        if is_row:
             number = section if self.order is None else int(self.order[section])
             return f"{number + 1:,}" if role == _DISPLAY else _RIGHT if role == _ALIGNMENT else None
         if role == _DISPLAY:

@@ -1,8 +1,6 @@
-import logging
 import subprocess
 import sys
 
-from binstudio.gui.shell.app import ExceptionReporter
 from binstudio.gui.shell.window import MainWindow
 from binstudio.nodes.flow_file import load_flow
 
@@ -56,17 +54,6 @@ def test_unsaved_work_is_offered_back_after_a_kill(opened, qtbot):
     assert opened.window.flows.offer_recovery()
     assert opened.flow.find("bins").values["n_bins"] == 9 and opened.flow.path == path
     assert opened.window.isWindowModified() and load_flow(path).find("bins").values["n_bins"] == 4
-
-
-def test_an_unexpected_exception_is_logged_and_the_flow_survives(opened, qtbot):
-    reporter = ExceptionReporter(opened.window)
-    opened.will_answer("OK")
-    reporter(KeyError, KeyError("boom"), None)
-    qtbot.waitUntil(lambda: bool(opened.asked))
-    logging.getLogger("binstudio").removeHandler(reporter.handler)
-    reporter.handler.close()
-    assert "boom" not in opened.asked[0] and "boom" in reporter.log_path.read_text()
-    assert len(opened.flow.nodes) == 3
 
 
 def test_the_layout_is_remembered(user):
