@@ -18,6 +18,9 @@ from .terminal import notices_shown, print_result
 @click.option("--dialect", type=click.Choice(list(DIALECTS), case_sensitive=False), help="For SQL.")
 @click.option("--table", help="For SQL: the table to select from.")
 @click.option("-o", "--output", type=FILE, help="For Excel: write a lookup-table workbook.")
+@click.option(
+    "--header-cell", default="A1", help="For Excel formulas: where the first column's name is."
+)
 @overwrite_flag
 def export_command(
     transform_file: Path,
@@ -25,6 +28,7 @@ def export_command(
     dialect: str | None,
     table: str | None,
     output: Path | None,
+    header_cell: str,
     overwrite: bool,
 ) -> None:
     """Print a saved transform as a SELECT statement or as Excel formulas.
@@ -48,9 +52,8 @@ def export_command(
             check_targets([output], [transform_file], overwrite)
             save_lookup_workbook(transform, output)
         else:
-            print_result(
-                "\n".join(f"{name}\t{text}" for name, text in to_formulas(transform).items())
-            )
+            formulas = to_formulas(transform, header_cell)
+            print_result("\n".join(f"{name}\t{text}" for name, text in formulas.items()))
 
 
 @click.command("ryven-path")

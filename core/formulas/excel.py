@@ -3,9 +3,9 @@
 import decimal
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from xlsxwriter.utility import xl_rowcol_to_cell
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
 
 from ..base.decimals import Number, written
 from ..base.errors import Code, StudioError
@@ -30,9 +30,19 @@ class TooLong(StudioError):
         super().__init__(Code.FAILED, f"{message} Export a lookup-table workbook (-o BOOK.xlsx).")
 
 
-def to_formulas(transform: ITransform) -> dict[str, str]:
-    """For each new column, a formula for row 2 of a sheet laid out like the fitted data."""
+def to_formulas(
+    transform: ITransform, header_cell: str = "A1", places: Mapping[str, int] | None = None
+) -> dict[str, str]:
+    """For each new column, a formula for the row under the header.
+
+    The fitted data's names start in `header_cell`. `places` gives the sheet's column, counted from
+    0, for those that are known to stand elsewhere.
+    """
+    if not re.fullmatch("[A-Z]{1,3}[1-9][0-9]{0,5}", header_cell := header_cell.strip().upper()):
+        raise StudioError(Code.UNREADABLE, f"{quoted(header_cell)} is not a cell such as B4.")
     recipe, formulas = recipe_of(transform), {}
+    row, left = xl_cell_to_rowcol(header_cell)
+    places = {name: at for at, name in enumerate(recipe.input_columns, left)} | dict(places or {})
     for name, rule in recipe.rules.items():
         texts: list[str] = []
 
@@ -44,7 +54,7 @@ def to_formulas(transform: ITransform) -> dict[str, str]:
                 else "{" + ",".join(map(_constant, values)) + "}"
             )
 
-        cell = xl_rowcol_to_cell(1, recipe.input_columns.index(rule.source))
+        cell = xl_rowcol_to_cell(row + 1, places[rule.source])
         formulas[name] = _formula(rule, cell, inline)
         unfit = any(
             len(text) > _TEXT_CHARACTERS or re.search(r"[\x00-\x1f]", text) for text in texts

@@ -115,3 +115,11 @@ def test_a_table_may_be_named_as_a_database_tool_copies_it():
     _, transform = group_data_into_bins(TRAIN, columns="n")
     assert to_sql(transform, "tsql", "[dbo].[a.b]").endswith("FROM [dbo].[a.b] AS t")
     assert error_of(to_sql, transform, "tsql", "dbo.").code == 3
+
+
+def test_a_formula_suits_a_header_that_is_not_in_the_corner():
+    _, bins = group_data_into_bins(pd.DataFrame({"id": ["a", "b"], "x": [1, 2]}), n_bins=2)
+    assert "ISNUMBER(B2)" in to_formulas(bins)["x_quantized"]
+    assert "ISNUMBER(C5)" in to_formulas(bins, "b4")["x_quantized"]
+    assert "ISNUMBER(F5)" in to_formulas(bins, "A4", {"x": 5})["x_quantized"]
+    assert "such as B4" in error_of(to_formulas, bins, "4").message
