@@ -57,9 +57,9 @@ def bin_command(
         else:
             check_suffix(output)
             check_targets([output, save_transform], [source], overwrite)
-            dataset = read_file(source, reading).table
-            transform = Fitting(dataset, options).transform()
-            write_file(transform.apply(dataset), output, writing)
+            read = read_file(source, reading)
+            transform = Fitting(read.table, options).transform()
+            write_file(transform.apply(read.table), output, writing, read.source)
         if save_transform:
             transform.save(save_transform)
 

@@ -11,6 +11,9 @@ from ..base.notices import notify
 from ..base.words import folded, listed, quoted
 from ..settings.parameters import About, Kind
 
+FILE_ROW = "row in the file"
+"""The name of a dataset's index while that holds the row numbers of the file it was read from."""
+
 OutputMode: TypeAlias = Literal["append", "inplace", "result_only"]
 OutputModeParameter: TypeAlias = Annotated[
     OutputMode,
@@ -37,6 +40,12 @@ def check_dataset(dataset: object, *, needs_rows: bool = False) -> None:
 
 def column_names(dataset: pd.DataFrame) -> list[str]:
     return [str(name) for name in dataset.columns.tolist()]
+
+
+def row_numbers(column: pd.Series, places: Iterable[int]) -> list[int]:
+    """For a message: as in the file where that is known, and otherwise counted from 1."""
+    is_known = column.index.name == FILE_ROW
+    return [int(column.index[place] if is_known else place + 1) for place in places]
 
 
 def find_columns(

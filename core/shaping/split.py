@@ -58,4 +58,4 @@ def split_rows(dataset: pd.DataFrame, options: SplitOptions) -> tuple[pd.DataFra
         first[order[(2 * np.arange(wanted) + 1) * rows // max(2 * wanted, 1)]] = True
     if wanted in (0, rows):
         notify("One of the two outputs has no rows.", "share")
-    return dataset[first].reset_index(drop=True), dataset[~first].reset_index(drop=True)
+    return dataset[first], dataset[~first]

@@ -20,6 +20,7 @@ class Stored(IntEnum):
     NUMBER = 1
     DATE = 2
     SWITCH = 3
+    DURATION = 4
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,13 @@ class Grid:
     sheet: str | None = None
     literal: bool = False
     """A workbook exactly as we wrote it: every row counts, and text is text."""
+    numbers: NDArray[np.float64] | None = None
+    """The value of each stored number, and the seconds of each duration."""
+    totals: frozenset[int] = frozenset()
+    """The rows that the workbook marks as totals."""
+    hidden: frozenset[int] = frozenset()
+    book: Any = None
+    """What else the workbook's writer needs to know."""
 
     starts_quoted: bool = False
     """Every cell of the first line is in quotes, and not every cell of the second."""

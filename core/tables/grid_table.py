@@ -47,6 +47,7 @@ class GridTable:
         self._grids, self._options = grids, options
         makers = grids()
         first = next(makers)({})
+        self.first = first
         self.header = find_header(first, options.header_row)
         self.separator, self.sheet, self.sheets = first.separator, first.sheet, first.sheets
         self._wishes = wishes_for(self.header.names, options)
@@ -83,6 +84,7 @@ class GridTable:
 
     def whole(self, plans: dict[str, Plan]) -> pd.DataFrame:
         parts = list(self._converted(plans, range(len(self._parts))))
+        self.first_rows = np.arange(self.first.cells.height)[self._parts[0].body.rows] + 1
         self._parts.clear()
         arrays = {}
         for name, plan in plans.items():

@@ -16,8 +16,10 @@ from python_calamine import CalamineError
 from ..base.errors import Code, StudioError
 from ..base.files import AnyPath
 from ..base.words import quoted
+from ..columns.names import FILE_ROW
 from .grid_table import Grids, GridTable, Parse
 from .options import DecimalMark, ReadOptions, TextOptions
+from .source import Source
 from .text.blocks import file_chunks, find_encoding, in_utf8, row_blocks
 from .text.delimited import Dialect
 from .typed_files import read_arff, read_parquet, retyped
@@ -33,6 +35,7 @@ class Reading:
     used: dict[str, Any] = field(default_factory=dict)
     """The value, given or detected, of each read option that applies to this kind of file."""
     sheets: list[str] = field(default_factory=list)
+    source: Source | None = None
 
 
 def read_table(path: AnyPath, **options: Any) -> pd.DataFrame:
@@ -41,7 +44,7 @@ def read_table(path: AnyPath, **options: Any) -> pd.DataFrame:
     What is detected can be overruled with the Import Data node's parameters: `sheet`, `encoding`,
     `separator`, `header_row`, `decimal` and `column_types`.
     """
-    return read_file(path, ReadOptions.from_keywords(options)).table
+    return read_file(path, ReadOptions.from_keywords(options)).table.reset_index(drop=True)
 
 
 def read_file(path: AnyPath, options: ReadOptions) -> Reading:
@@ -120,7 +123,13 @@ def _whole(source: GridTable, path: AnyPath, **used: Any) -> Reading:
     table.attrs = habits(source, mark, path)
     used |= {"header_row": source.header.line if source.header.is_present else 0, "decimal": mark}
     used |= {"sheet": source.sheet} if source.separator is None else {"separator": source.separator}
-    return Reading(table, used, source.sheets)
+    if source.separator is not None:
+        return Reading(table, used, source.sheets)
+    table.index = pd.Index(source.first_rows, name=FILE_ROW)
+    header = source.header
+    places = [header.names.index(name) for name in table]
+    record = Source(Path(path), source.first, table, places, [header.line] * header.is_present)
+    return Reading(table, used, source.sheets, record)
 
 
 def _suffix(path: AnyPath) -> str:

@@ -11,9 +11,10 @@ import pyarrow as pa
 from ..base.errors import Code, StudioError
 from ..base.files import AnyPath, writing
 from ..base.words import joined, quoted
-from ..columns.names import check_dataset, column_names
+from ..columns.names import FILE_ROW, check_dataset, column_names
 from .options import WRITE_SUFFIXES, WriteOptions
 from .plain_columns import arrow_column
+from .source import Source
 from .text.csv_writer import write_csv
 from .workbook.writer import check_fits, write_workbook
 
@@ -26,12 +27,14 @@ def write_table(dataset: pd.DataFrame, path: AnyPath, **options: Any) -> None:
     write_file(dataset, path, WriteOptions.from_keywords(options))
 
 
-def write_file(dataset: pd.DataFrame, path: AnyPath, options: WriteOptions) -> None:
+def write_file(
+    dataset: pd.DataFrame, path: AnyPath, options: WriteOptions, source: Source | None = None
+) -> None:
     check_dataset(dataset)
     named = [
         at
         for at, name in enumerate(dataset.index.names)
-        if name is not None and name not in dataset
+        if name not in (None, FILE_ROW) and name not in dataset
     ]
     write_parts([dataset.reset_index(named) if named else dataset], path, options)
 
