@@ -11,6 +11,7 @@ from ryvencore.NodePort import NodeInput, NodeOutput
 
 from binstudio.core.base import limits
 from binstudio.core.base.errors import Code, StudioError
+from binstudio.core.base.files import Stamp
 from binstudio.core.base.words import folded, listed, quoted
 from binstudio.core.settings.parameters import Kind
 
@@ -44,6 +45,8 @@ class Experiment(Flow):
         super().__init__(Session(), title)
         self.description = ""
         self.path: Path | None = None
+        self.stamp: Stamp = None
+        """Of the file at `path`, when the flow was last read from it or saved to it."""
         self.runner = self.executor = Runner(self)
         self.changed = Event(object, str)
         """Emitted with a node, or the experiment itself, and the attribute that was set."""

@@ -9,7 +9,7 @@ import msgspec
 
 from binstudio.core.base import limits
 from binstudio.core.base.errors import StudioError
-from binstudio.core.base.files import AnyPath, absolute
+from binstudio.core.base.files import AnyPath, absolute, in_real_folder, stamp
 from binstudio.core.base.folders import saved_items_folder
 from binstudio.core.base.json_files import JsonFormat
 from binstudio.core.base.words import folded, quoted
@@ -19,6 +19,7 @@ from .experiment import Experiment, Wire, index_of, node_of
 from .library import NODE_TYPES
 from .node import StudioNode
 from .placeholder import Placeholder
+from .runner import is_network_path
 
 FLOW_FORMAT = JsonFormat("flow", version=1)
 FLOW_SUFFIX = ".flow.json"
@@ -50,15 +51,17 @@ class FlowRecord(msgspec.Struct, kw_only=True):
 
 
 def save_flow(experiment: Experiment, path: AnyPath) -> None:
-    path = absolute(path)
+    path = in_real_folder(path)
     FLOW_FORMAT.save(to_record(experiment, experiment.nodes, path.parent), path)
-    experiment.path = path
+    experiment.path, experiment.stamp = path, stamp(path)
 
 
 def load_flow(path: AnyPath) -> Experiment:
-    path = absolute(path)
+    """Its paths start from the folder that the file is really in, though a link led to it."""
+    path = in_real_folder(path)
+    seen = stamp(path)
     experiment = from_record(FLOW_FORMAT.load(path, FlowRecord), path.parent, quoted(path.name))
-    experiment.path = path
+    experiment.path, experiment.stamp = path, seen
     experiment.runner.may_reach_network = False
     return experiment
 
@@ -182,4 +185,7 @@ def _relative(path: str, folder: Path | None) -> str:
         or PureWindowsPath(full).drive != PureWindowsPath(folder).drive
     ):
         return full.as_posix()
-    return Path(os.path.relpath(full, folder)).as_posix()
+    # The file may have been chosen through the same link as the flow's folder was.
+    ways = [full] if is_network_path(full) else [full, in_real_folder(full)]
+    routes = (Path(os.path.relpath(way, folder)) for way in ways)
+    return min(routes, key=lambda route: route.parts.count("..")).as_posix()

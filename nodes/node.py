@@ -9,6 +9,7 @@ from ryvencore import Data, Node, NodeInputType, NodeOutputType
 from ryvencore.Base import Event
 
 from binstudio.core.base.errors import Code, StudioError
+from binstudio.core.base.files import Stamp
 from binstudio.core.base.notices import Notice, collect_notices
 from binstudio.core.base.words import quoted
 from binstudio.core.settings.parameters import Kind, Settings, Values, is_blank
@@ -45,9 +46,8 @@ class Outcome:
     notices: list[Notice] = field(default_factory=list)
     error: StudioError | None = None
     blocked: bool = False
-    written: Any = None
-    """The stamp of the file that the node last exported, from this result or an earlier one."""
-    is_exported: bool = False
+    written: Stamp = None
+    """Of the file that holds this result, once the node has exported it."""
     seconds: float = 0
 
 

@@ -17,7 +17,7 @@ import msgspec
 from ryvencore.FlowExecutor import FlowExecutor
 
 from binstudio.core.base.errors import Code, StudioError, as_studio_error
-from binstudio.core.base.files import check_output, stamp
+from binstudio.core.base.files import Stamp, check_output, stamp
 from binstudio.core.base.notices import collect_notices
 from binstudio.core.base.progress import checkpoint
 from binstudio.core.base.words import quoted
@@ -42,6 +42,8 @@ class Step:
     sources: list[tuple[StudioNode, int] | None]
     fault: StudioError | None
     writes: Path | None
+    found: Stamp
+    """What was in that file's place at the time. Consent to replace it covers nothing newer."""
     clash: StudioError | None
     """Why it may not write its file, should that need writing."""
 
@@ -54,13 +56,25 @@ class Runner(FlowExecutor):
         self._keys: dict[StudioNode, bytes] = {}
         self.may_reach_network = True
         """False for a freshly opened flow: merely looking at a network path signs in to it."""
+        self.stamps: dict[Path, Stamp] = {}
+        """Each file as it was last seen."""
+        self.written: dict[Path, Stamp] = {}
+        """Each file as this flow last wrote it. While it stays so, it may be replaced unasked."""
 
-    def refresh(self) -> None:
-        """Work out which outcomes still hold, and put those on the ports."""
+    def files(self) -> list[Path]:
+        """Those that the flow reads or writes, and that may be looked at."""
+        named = self._experiment.paths(Kind.FILE_IN) + self._experiment.paths(Kind.FILE_OUT)
+        return [path for path in named if self.may_reach_network or not is_network_path(path)]
+
+    def refresh(self, look: bool = True) -> None:
+        """Work out which outcomes still hold, and put those on the ports. Unless it is to `look`
+        at the files, this goes by `stamps`, and never waits for a drive."""
+        if look:
+            self.stamps = stamps_of(self.files())
         self._keys = {}
         for node in self._experiment.with_upstream(self._experiment.nodes):
             values = {name: v for name, v in node.values.items() if name not in node.memory_keys}
-            files = [self._stamp(path) for path in node.paths(Kind.FILE_IN)]
+            files = [self.stamps.get(path) for path in node.paths(Kind.FILE_IN)]
             sources = [each and (self._keys[each[0]], each[1]) for each in self._sources(node)]
             summary = [node.identifier, values, files, sources]
             encoded = msgspec.json.encode(summary, enc_hook=plain, order="sorted")
@@ -68,6 +82,11 @@ class Runner(FlowExecutor):
             result = (outcome := self.outcome(node)) and outcome.result
             for index, port in enumerate(node.outputs):
                 port.val = Payload(result.outputs[index]) if result else None
+
+    def forget(self) -> None:
+        """Let go of every result. A menu or a viewer may still be holding on to the flow."""
+        self._outcomes.clear()
+        self.refresh(look=False)
 
     @property
     def current_keys(self) -> set[bytes]:
@@ -84,28 +103,31 @@ class Runner(FlowExecutor):
 
     def is_done(self, node: StudioNode) -> bool:
         outcome = self.outcome(node)
-        written = [self._stamp(path) for path in node.paths(Kind.FILE_OUT)]
-        return bool(outcome and outcome.result) and all(
-            each and outcome and outcome.is_exported and each == outcome.written for each in written
-        )
+        if not (outcome and outcome.result):
+            return False
+        written = outcome.written
+        return all(written and written == self.stamps.get(p) for p in node.paths(Kind.FILE_OUT))
 
-    def plan(self, nodes: Iterable[StudioNode] | None = None, preview: bool = False) -> list[Step]:
-        """The steps for these nodes, or all, and what they need. A preview writes no file."""
+    def plan(
+        self, nodes: Iterable[StudioNode] | None = None, preview: bool = False, look: bool = True
+    ) -> list[Step]:
+        """The steps for these nodes, or all, and what they need. A preview writes no file.
+        There are none until each file to be read has been looked at."""
         self.may_reach_network |= not preview
-        self.refresh()
+        self.refresh(look)
         needed = self._experiment.with_upstream(self._experiment.nodes if nodes is None else nodes)
-        if not all(self._reachable(path) for node in needed for path in node.paths(Kind.FILE_IN)):
+        if not all(path in self.stamps for node in needed for path in node.paths(Kind.FILE_IN)):
             return []
         return [self._step(node, preview) for node in needed]
 
     def files_to_replace(self, steps: list[Step]) -> list[Path]:
-        """Existing files that the steps would write over, apart from their own last output."""
+        """Existing files that the steps would write over, apart from the flow's own output."""
         return [
             step.writes
             for step in steps
             if step.writes
             and not (step.fault or step.clash)
-            and self._is_foreign(step.node, step.writes)
+            and step.found not in (None, self.written.get(step.writes))
         ]
 
     def execute(
@@ -121,7 +143,7 @@ class Runner(FlowExecutor):
             old = self._outcomes.get(step.node)
             outcome = old if old and old.key == step.key and old.result and not step.fault else None
             must_write = step.writes and not (
-                outcome and outcome.is_exported and outcome.written == stamp(step.writes)
+                outcome and outcome.written and outcome.written == stamp(step.writes)
             )
             if outcome is None or must_write:
                 on_start(step.node)
@@ -137,11 +159,9 @@ class Runner(FlowExecutor):
         self, step: Step, computed: Outcome | None, may_replace: Collection[Path]
     ) -> Outcome:
         node, started = step.node, time.perf_counter()
-        old = self._outcomes.get(node)
-        written = old and old.written
         results = [source and self._outcomes[source[0]].result for source in step.sources]
         if any(source and not result for source, result in zip(step.sources, results, strict=True)):
-            return Outcome(step.key, blocked=True, written=written)
+            return Outcome(step.key, blocked=True)
         inputs = [
             result.outputs[source[1]] if source and result else None
             for source, result in zip(step.sources, results, strict=True)
@@ -155,21 +175,23 @@ class Runner(FlowExecutor):
                 if step.writes and not (step.clash and node.is_saved(settings, result)):
                     self._check_may_write(step, step.writes, may_replace)
                     node.export(settings, result)
-                written = stamp(step.writes) if step.writes else written
-                outcome = Outcome(step.key, result, written=written, is_exported=bool(step.writes))
+                    self.written[step.writes] = stamp(step.writes)
+                written = stamp(step.writes) if step.writes else None
+                outcome = Outcome(step.key, result, written=written)
             except Exception as error:
                 if not isinstance(error, StudioError):
                     _log.exception("%s failed", node.title)
                 # The traceback would keep the failed node's inputs in memory.
                 failure = as_studio_error(error).with_traceback(None)
-                outcome = Outcome(step.key, error=failure, written=written)
+                outcome = Outcome(step.key, error=failure)
         every = {each.message: each for each in [*(computed.notices if computed else ()), *notices]}
         return replace(outcome, notices=list(every.values()), seconds=time.perf_counter() - started)
 
     def _check_may_write(self, step: Step, path: Path, may_replace: Collection[Path]) -> None:
         if step.clash:
             raise step.clash
-        if path not in may_replace and self._is_foreign(step.node, path):
+        agreed = step.found if path in may_replace else None
+        if stamp(path) not in (None, agreed, self.written.get(path)):
             message = f"{quoted(path.name)} already exists, and was left as it is."
             raise StudioError(Code.FAILED, message, "path")
 
@@ -187,21 +209,16 @@ class Runner(FlowExecutor):
                 check_output(writes, read + ([flow_path] if flow_path else []), others)
             except StudioError as error:
                 clash = error
-        return Step(node, self._keys[node], node.values, self._sources(node), fault, writes, clash)
+        found, sources = self.stamps[writes] if writes else None, self._sources(node)
+        return Step(node, self._keys[node], node.values, sources, fault, writes, found, clash)
 
     def _sources(self, node: StudioNode) -> list[tuple[StudioNode, int] | None]:
         ports = (self.graph_rev[inp] for inp in node.inputs)
         return [(cast(StudioNode, o.node), o.node.outputs.index(o)) if o else None for o in ports]
 
-    def _is_foreign(self, node: StudioNode, path: Path) -> bool:
-        outcome = self._outcomes.get(node)
-        return stamp(path) not in (None, outcome and outcome.written)
 
-    def _reachable(self, path: Path) -> bool:
-        return self.may_reach_network or not is_network_path(path)
-
-    def _stamp(self, path: Path) -> Any:
-        return stamp(path) if self._reachable(path) else None
+def stamps_of(paths: Iterable[Path]) -> dict[Path, Stamp]:
+    return {path: stamp(path) for path in set(paths)}
 
 
 def is_network_path(path: Path) -> bool:

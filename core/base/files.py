@@ -29,12 +29,24 @@ def stamp(path: AnyPath) -> Stamp:
 
 
 def same_file(first: AnyPath, second: AnyPath) -> bool:
-    if (one := stamp(first)) and (other := stamp(second)):
-        # Some network drives on Windows give every file the number 0.
-        if one[-1] and other[-1]:
-            return Path(first).samefile(second)
-        first, second = Path(first).resolve(), Path(second).resolve()
-    return folded_path(first) == folded_path(second)
+    # Some network drives on Windows give every file the number 0.
+    if (one := stamp(first)) and (other := stamp(second)) and one[-1] and other[-1]:
+        return Path(first).samefile(second)
+    return folded_path(real_path(first)) == folded_path(real_path(second))
+
+
+def real_path(path: AnyPath) -> Path:
+    """With every link followed, even to a file that is not there yet."""
+    given = Path.cwd() / os.path.expanduser(path)  # noqa: PTH111
+    with suppress(OSError, ValueError):
+        real = Path(os.path.realpath(given))
+        if real.drive == given.drive:  # A mapped drive on Windows keeps its letter.
+            return real
+    return absolute(given)
+
+
+def in_real_folder(path: AnyPath) -> Path:
+    return real_path(Path(path).parent) / Path(path).name
 
 
 def folded_path(path: AnyPath) -> str:
@@ -62,8 +74,27 @@ def reading(path: AnyPath) -> Iterator[BinaryIO]:
             what = "is not a file" if path.exists() else "was not found"
             message = f"{quoted(path.name)} {what} in {path.absolute().parent}. Has it moved?"
             raise StudioError(Code.FAILED, message, "path")
-        with path.open("rb") as file:
+        with unchanged(path), path.open("rb") as file:
             yield file
+
+
+@contextmanager
+def unchanged(path: AnyPath) -> Iterator[None]:
+    """Refuse a file that is rewritten meanwhile: what was read may be part old and part new.
+    Work that opens a file more than once goes in here as a whole."""
+
+    def check() -> None:
+        if stamp(path) != before:
+            message = f"{quoted(Path(path).name)} changed while it was being read. Try again."
+            raise StudioError(Code.FAILED, message, "path")
+
+    before = stamp(path)
+    try:
+        yield
+    except Exception:
+        check()  # A half-written file would otherwise be called damaged.
+        raise
+    check()
 
 
 @contextmanager

@@ -14,7 +14,7 @@ import pyarrow as pa
 from python_calamine import CalamineError
 
 from ..base.errors import Code, StudioError
-from ..base.files import AnyPath
+from ..base.files import AnyPath, unchanged
 from ..base.words import quoted
 from ..columns.names import FILE_ROW
 from .grid_table import Grids, GridTable, Parse
@@ -48,8 +48,8 @@ def read_table(path: AnyPath, **options: Any) -> pd.DataFrame:
 
 
 def read_file(path: AnyPath, options: ReadOptions) -> Reading:
-    kind = format_of(path)
-    with naming_faults(path):
+    with unchanged(path), naming_faults(path):
+        kind = format_of(path)
         if kind == "parquet":
             return Reading(retyped(read_parquet(path), options))
         if kind == "workbook":

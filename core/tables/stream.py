@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..base.errors import Code, StudioError
-from ..base.files import AnyPath, stamp
+from ..base.files import AnyPath, unchanged
 from ..base.notices import collect_notices
 from ..base.progress import reporting_as
 from ..base.words import folded
@@ -30,10 +29,10 @@ def transformed_parts(
 ) -> Iterator[pd.DataFrame]:
     """`also_seen` is what the columns hold in other files of the same dataset."""
     change = reporting_as(0, 0)(change)  # Progress is how far the file has been read.
-    kind, before = format_of(path), stamp(path)
+    kind = format_of(path)
     packing = 10 if kind == "parquet" or Path(path).suffix.lower() == ".gz" else 1
     is_small = Path(path).stat().st_size * packing < STREAM_FROM_BYTES
-    with naming_faults(path):
+    with unchanged(path), naming_faults(path):
         if kind == "text" and (also_seen or not is_small):
             yield from _text_parts(path, options, change, also_seen or {})
         # A Parquet column that is to change type is judged from all its rows at once.
@@ -41,8 +40,6 @@ def transformed_parts(
             yield from map(change, parquet_parts(path))
         else:
             yield change(read_file(path, options).table)
-        if stamp(path) != before:
-            raise StudioError(Code.FAILED, "It changed while it was being read. Try again.")
 
 
 def surveys_of(path: AnyPath, options: ReadOptions) -> dict[str, Survey]:

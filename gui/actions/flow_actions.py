@@ -7,7 +7,7 @@ from pathlib import Path
 from qtpy.QtCore import QTimer
 from qtpy.QtWidgets import QApplication, QWidget
 
-from binstudio.core.base.files import absolute, check_output
+from binstudio.core.base.files import absolute, check_output, same_file, stamp
 from binstudio.core.base.folders import documents_folder, saved_items_folder
 from binstudio.core.base.words import listed, quoted
 from binstudio.core.settings.parameters import Kind
@@ -36,7 +36,8 @@ class FlowActions:
     def __init__(self, window: QWidget, document: Document, runs: Runs, canvas: Canvas) -> None:
         self._window, self._document, self._runs, self._canvas = window, document, runs, canvas
         self.recovery = Recovery(document)
-        self._consents: set[Path] = set()
+        for signal in (runs.ended, runs.stopped):
+            signal.connect(self._note_written)
 
     def new(self) -> None:
         if self.may_close():
@@ -60,8 +61,19 @@ class FlowActions:
             self._canvas.add(file_entry(path))
 
     def save(self) -> bool:
-        path = self._document.flow.path
-        return self._save_to(path) if path else self.save_as()
+        flow = self._document.flow
+        if flow.path is None:
+            return self.save_as()
+        if stamp(flow.path) in (None, flow.stamp):
+            return self._save_to(flow.path)
+        question = f"{quoted(flow.path.name)} has changed since it was opened here."
+        detail = "Another window or program saved it. Replacing it loses those changes."
+        answer = dialogs.ask(
+            self._window, question, "Save As...", "Replace", dialogs.CANCEL, detail=detail
+        )
+        if answer == "Replace":
+            return self._save_to(flow.path)
+        return answer != dialogs.CANCEL and self.save_as()
 
     def save_as(self) -> bool:
         flow = self._document.flow
@@ -69,7 +81,10 @@ class FlowActions:
         name = read[0].stem if read and flow.title == UNTITLED else flow.title
         start = flow.path or self.folder() / (file_name_for(name) + FLOW_SUFFIX)
         path = dialogs.choose_new_file(self._window, "Save the flow", (FLOW_SUFFIX,), start)
-        if not path or (path != flow.path and not dialogs.may_replace(self._window, path)):
+        if not path:
+            return False
+        is_as_read = flow.path and same_file(path, flow.path) and stamp(path) == flow.stamp
+        if not (is_as_read or dialogs.may_replace(self._window, path)):
             return False
         check_output(path, read)
         if flow.title == UNTITLED:
@@ -87,8 +102,8 @@ class FlowActions:
     def may_close(self) -> bool:
         _finish_typing()
         if self._runs.is_running:
-            question = "A run is still going. Stop it? No file will be left half written."
-            if dialogs.ask(self._window, question, "Stop the Run", "Let It Run") == "Let It Run":
+            question = f"{self._still_going()} Stop it? No file will be left half written."
+            if dialogs.ask(self._window, question, "Stop It", "Let It Finish") != "Stop It":
                 return False
             self._runs.cancel()
         if self._document.history.isClean():
@@ -104,11 +119,10 @@ class FlowActions:
             if answer == "Recover":
                 self._show(flow)
                 self._document.history.resetClean()
-                self.recovery.keep()
-            if answer != "Ask Me Later":
-                path.unlink(missing_ok=True)
-            if answer == "Recover":
+                self.recovery.take_over(path)
                 return True
+            if answer == "Discard":
+                path.unlink(missing_ok=True)
         return False
 
     def run(
@@ -118,31 +132,33 @@ class FlowActions:
         then: Callable[[], object] | None = None,
     ) -> None:
         if self._runs.is_running:
-            self._canvas.say("A run is still going. Wait for it, or press Cancel.")
+            self._canvas.say(f"{self._still_going()} Wait for it, or press Cancel.")
             return
         _finish_typing()
         flow = self._document.flow
         flow.runner.may_reach_network = True
         steps = flow.runner.plan(nodes, preview=not exports)
+        for target in flow.runner.files_to_replace(steps):
+            if flow.path and target not in flow.runner.written:
+                flow.runner.written[target] = preferences.last_written(flow.path, target)
         existing = flow.runner.files_to_replace(steps)
-        unasked = [
-            p
-            for p in existing
-            if p not in self._consents and not preferences.has_consent(flow.path, p)
-        ]
-        if unasked:
-            question = f"Running this flow replaces {listed(path.name for path in unasked)}."
-            detail = "\n".join(
-                [*map(str, unasked[:10]), "", "You will not be asked again for this flow."]
-            )
-            if (
-                dialogs.ask(self._window, question, "Replace", dialogs.CANCEL, detail=detail)
-                != "Replace"
-            ):
-                return
-            self._consents.update(unasked)
-            self._remember_consents()
-        self._runs.start(steps, existing, then)
+        if not existing or self._may_replace(existing):
+            self._runs.start(steps, existing, then)
+
+    def _may_replace(self, paths: list[Path]) -> bool:
+        question = f"Running this flow replaces {listed(path.name for path in paths)}."
+        lines = [*map(str, paths[:10]), ""]
+        if changed := [p.name for p in paths if self._document.flow.runner.written.get(p)]:
+            lines.append(f"Changes made to {listed(changed)} since the last run would be lost.")
+        else:
+            lines.append("You will be asked again only if something else changes a file.")
+        answer = dialogs.ask(
+            self._window, question, "Replace", dialogs.CANCEL, detail="\n".join(lines)
+        )
+        return answer == "Replace"
+
+    def _still_going(self) -> str:
+        return f"{next(iter(self._runs.tasks), 'A run')} is still going."
 
     def _save_to(self, path: Path) -> bool:
         _finish_typing()
@@ -150,16 +166,16 @@ class FlowActions:
         self._document.history.setClean()
         self._document.changed.emit(self._document.flow, "path")
         preferences.add_recent_flow(path)
-        self._remember_consents()
+        self._note_written()
         return True
 
-    def _remember_consents(self) -> None:
-        if flow_path := self._document.flow.path:
-            for target in self._consents:
-                preferences.give_consent(flow_path, target)
+    def _note_written(self) -> None:
+        flow = self._document.flow
+        if flow.path:
+            for target, written in list(flow.runner.written.items()):
+                preferences.note_written(flow.path, target, written)
 
     def _show(self, flow: Experiment) -> None:
-        self._consents = set()
         self._document.replace(flow)
         QTimer.singleShot(0, self._canvas, self._canvas.fit)  # Once the panes have their sizes.
         self._canvas.setFocus()

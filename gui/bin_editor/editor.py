@@ -111,6 +111,7 @@ class BinEditor(QWidget):
         if node is not self.node:
             self._job.cancel()
             self.node, self._asked, self._wanted = node, (), None
+            self._previewer = Previewer()  # The old one holds on to the last node's data.
             self._show_message("")
             self.refresh()
 

@@ -15,7 +15,6 @@ from binstudio.core.base.words import counted, joined
 from binstudio.core.columns.names import column_names
 from binstudio.core.columns.selection import describe_selection
 from binstudio.core.settings.parameters import Kind, Parameter, is_blank
-from binstudio.nodes.runner import is_network_path
 
 from ..widgets import dialogs
 from ..widgets.basic import Choice, IconButton, button, column, label, named, row, tooltip
@@ -32,6 +31,7 @@ class Context:
     detected: dict[str, Any] = field(default_factory=dict)
     offers: dict[Kind, list[str]] = field(default_factory=dict)
     folder: Path | None = None
+    missing_files: set[Path] = field(default_factory=set)
 
 
 class Editor(QWidget):
@@ -186,12 +186,7 @@ class FileEditor(Editor):
                 str(path.relative_to(folder)) if path and folder and nearby else _as_typed(self.raw)
             )
         self.control.setToolTip(tooltip(str(path or "")))
-        lost = (
-            self.about.kind is Kind.FILE_IN
-            and path
-            and not is_network_path(path)
-            and not stamp(path)
-        )
+        lost = self.about.kind is Kind.FILE_IN and path in self.context.missing_files
         self.browse.setText("Locate..." if lost else "Browse...")
 
     def _path(self) -> Path | None:

@@ -161,7 +161,8 @@ class NodePage(QWidget):
         if "event" in self.node.values:
             unset = self.node.values["event"] is None
             self._hidden = {"event"} if unset and not self._outcomes else set()
-        return Context(dataset, detected, offers, path.parent if path else None)
+        folder = path.parent if path else None
+        return Context(dataset, detected, offers, folder, self._runs.missing_files())
 
     def _look_up_outcomes(self, dataset: pd.DataFrame | None) -> None:
         name = self.node.values.get("target")

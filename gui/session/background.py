@@ -42,6 +42,7 @@ class Lane(QObject):
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1)
         self._jobs: set[Job] = set()
+        self._is_open = True
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -69,8 +70,9 @@ class Lane(QObject):
                 self.post(job, failed, as_studio_error(error))
             self.post(None, self._jobs.discard, job)
 
-        self._jobs.add(job)
-        self._thread.submit(attempt)
+        if self._is_open:  # A closed window still gets a few events.
+            self._jobs.add(job)
+            self._thread.submit(attempt)
         return job
 
     def post(self, job: Job | None, receiver: Callable[[Any], object], value: Any) -> None:
@@ -79,6 +81,7 @@ class Lane(QObject):
 
     def close(self) -> None:
         """Waits, so that a cancelled write can take its partial file away."""
+        self._is_open = False
         for job in self._jobs:
             job.cancel()
         self._thread.shutdown()

@@ -2,10 +2,11 @@
 
 import hashlib
 from pathlib import Path
+from typing import cast
 
 from qtpy.QtCore import QSettings
 
-from binstudio.core.base.files import folded_path
+from binstudio.core.base.files import Stamp, folded_path
 from binstudio.core.base.folders import documents_folder, settings_folder
 
 _MOST_RECENT = 8
@@ -36,15 +37,16 @@ def add_recent_flow(path: Path) -> None:
     store().setValue("recent", "\n".join(map(str, paths)))
 
 
-def has_consent(flow: Path | None, target: Path) -> bool:
-    return flow is not None and store().contains(_consent_key(flow, target))
+def last_written(flow: Path, target: Path) -> Stamp:
+    """How this flow left the file. A stranger's flow that names the same file must ask."""
+    noted = str(store().value(_written_key(flow, target), "")).split()
+    return cast(Stamp, tuple(map(int, noted)) or None)
 
 
-def give_consent(flow: Path, target: Path) -> None:
-    """For this flow only: a stranger's flow that names the same file must ask again."""
-    store().setValue(_consent_key(flow, target), True)
+def note_written(flow: Path, target: Path, stamp: Stamp) -> None:
+    store().setValue(_written_key(flow, target), " ".join(map(str, stamp or ())))
 
 
-def _consent_key(flow: Path, target: Path) -> str:
+def _written_key(flow: Path, target: Path) -> str:
     pair = repr((folded_path(flow), folded_path(target)))
-    return f"may_replace/{hashlib.sha256(pair.encode()).hexdigest()}"
+    return f"written/{hashlib.sha256(pair.encode()).hexdigest()}"

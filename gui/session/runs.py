@@ -1,5 +1,6 @@
 """Running the open flow in the background, and what state each node is in."""
 
+import gc
 from collections.abc import Callable, Collection, Sequence
 from enum import Enum
 from functools import partial
@@ -12,11 +13,12 @@ from qtpy.QtCore import QObject, QTimer, Signal
 from ryvencore.NodePort import NodeInput, NodeOutput
 
 from binstudio.core.base.errors import StudioError
+from binstudio.core.base.files import Stamp
 from binstudio.core.settings.parameters import Values
 from binstudio.nodes.node import Outcome, StudioNode
-from binstudio.nodes.runner import Step
+from binstudio.nodes.runner import Step, stamps_of
 
-from .background import Job, Lane
+from .background import Job, Lane, Latest
 from .document import Document
 
 _REDRAW_MS = 60
@@ -49,9 +51,13 @@ class Runs(QObject):
         super().__init__(document)
         self._document = document
         self.work_lane, self.view_lane = Lane(self), Lane(self)
+        # A slow drive then holds up neither typing nor the charts.
+        self._file_lane = Lane(self)
+        self._looking = Latest(self._file_lane, self.failed.emit)
+        self._runner = document.flow.runner
         self._run: Job | None = None
         self._preview: tuple[Job, list[bytes]] | None = None
-        self._task: tuple[Job, str] | None = None
+        self._tasks: dict[Job, str] = {}
         self._watched: StudioNode | None = None
         self._queued: set[StudioNode] = set()
         self.running: StudioNode | None = None
@@ -64,7 +70,7 @@ class Runs(QObject):
 
     @property
     def is_running(self) -> bool:
-        return bool(self._run or self._task)
+        return bool(self._run or self._tasks)
 
     @property
     def is_busy(self) -> bool:
@@ -72,24 +78,28 @@ class Runs(QObject):
 
     @property
     def doing(self) -> str:
-        return self.running.name if self.running else self._task[1] if self._task else ""
+        return self.running.name if self.running else next(iter(self.tasks), "")
+
+    @property
+    def tasks(self) -> list[str]:
+        return list(self._tasks.values())
 
     @property
     def is_settled(self) -> bool:
-        return not self._soon.isActive() and self.work_lane.is_idle and self.view_lane.is_idle
+        return not self._soon.isActive() and all(lane.is_idle for lane in self._lanes())
 
     @property
     def share_done(self) -> float | None:
         return next((job.share_done for job in self._jobs() if job.share_done is not None), None)
 
     def outcome(self, node: StudioNode) -> Outcome | None:
-        return self._document.flow.runner.outcome(node)
+        return self._runner.outcome(node)
 
     def has(self, node: StudioNode) -> bool:
         return node in self._document.flow.node_successors
 
     def is_current(self, key: bytes) -> bool:
-        return key in self._document.flow.runner.current_keys
+        return key in self._runner.current_keys
 
     def payload(self, port: NodeInput | NodeOutput) -> Any:
         flow = self._document.flow
@@ -120,20 +130,34 @@ class Runs(QObject):
         outcome = self.outcome(node)
         if outcome and not outcome.result:
             return State.BLOCKED if outcome.blocked else State.FAILED
-        return State.DONE if self._document.flow.runner.is_done(node) else State.IDLE
+        return State.DONE if self._runner.is_done(node) else State.IDLE
 
     def watch(self, node: StudioNode | None) -> None:
         """Keep this node's inputs computed, so that its pane can show real columns."""
         self._watched = node
         self._on_edited()
 
+    def missing_files(self) -> set[Path]:
+        return {path for path, seen in self._runner.stamps.items() if seen is None}
+
     def refresh(self) -> None:
+        """At once by what is known of the files, and again if a look at them finds a change."""
+
+        def compare(stamps: dict[Path, Stamp]) -> None:
+            if not stamps.items() <= self._runner.stamps.items():
+                self._runner.stamps |= stamps
+                self._update()
+
+        self._looking.submit(partial(stamps_of, self._runner.files()), compare)
         self._soon.stop()
+        self._update()
+
+    def _update(self) -> None:
         flow, node = self._document.flow, self._watched
         wanted = []
         if node and self.has(node):
             wanted = flow.sources(node) if node.inputs else [node]
-        steps = flow.runner.plan(wanted, preview=True)
+        steps = self._runner.plan(wanted, preview=True, look=False)
         keys = [step.key for step in steps]
         if self._preview and self._preview[1] != keys and not self._still_useful(self._preview[1]):
             self._stop_preview()
@@ -166,14 +190,14 @@ class Runs(QObject):
         """Other long work, with the same progress bar and Cancel button as a run."""
 
         def finish(answer: Any, receiver: Callable[[Any], object]) -> None:
-            self._task = None
+            del self._tasks[job]
             self.refresh()
             receiver(answer)
 
         job = self.work_lane.submit(
             work, partial(finish, receiver=done), partial(finish, receiver=self.failed.emit)
         )
-        self._task = job, doing
+        self._tasks[job] = doing
         self.updated.emit()
 
     def cancel(self) -> None:
@@ -181,21 +205,20 @@ class Runs(QObject):
             self.stopped.emit()
         for job in self._jobs():
             job.cancel()
-        self._task = None
-        self._stop_preview()
-        self._run, self._queued, self._paused = None, set(), True
-        self.refresh()
+        self._tasks = {}
+        self._stop_running()
 
     def close(self) -> None:
         self._soon.stop()
         self._paused = True
-        self.work_lane.close()
-        self.view_lane.close()
+        for lane in self._lanes():
+            lane.close()
 
     def _start(
         self, steps: Sequence[Step], may_replace: Collection[Path], finish: Callable[[], None]
     ) -> Job:
-        runner, lane, jobs = self._document.flow.runner, self.work_lane, list[Job]()
+        runner, lane, jobs = self._runner, self.work_lane, list[Job]()
+        files = runner.files()
 
         def tell(receiver: Callable[[StudioNode], None]) -> Callable[[StudioNode], None]:
             def unless_cancelled(node: StudioNode) -> None:
@@ -213,13 +236,15 @@ class Runs(QObject):
             self._queued.discard(node)
             self._refresh_shortly()
 
-        jobs.append(
-            lane.submit(
-                lambda: runner.execute(list(steps), may_replace, tell(on_start), tell(on_finish)),
-                lambda _: finish(),
-                self._on_failed,
-            )
-        )
+        def work() -> dict[Path, Stamp]:
+            runner.execute(list(steps), may_replace, tell(on_start), tell(on_finish))
+            return stamps_of(files)
+
+        def done(stamps: dict[Path, Stamp]) -> None:
+            runner.stamps |= stamps
+            finish()
+
+        jobs.append(lane.submit(work, done, self._on_failed))
         return jobs[0]
 
     def _refresh_shortly(self) -> None:
@@ -228,12 +253,14 @@ class Runs(QObject):
             self._soon.start(_REDRAW_MS)
 
     def _jobs(self) -> list[Job]:
-        others = [each[0] for each in (self._preview, self._task) if each]
-        return [self._run, *others] if self._run else others
+        return [job for job in (self._run, self._preview and self._preview[0], *self._tasks) if job]
+
+    def _lanes(self) -> list[Lane]:
+        return [self.work_lane, self.view_lane, self._file_lane]
 
     def _still_useful(self, keys: list[bytes]) -> bool:
         """Selecting another node should not throw away a half-read file."""
-        return set(keys) <= self._document.flow.runner.current_keys
+        return set(keys) <= self._runner.current_keys
 
     def _stop_preview(self) -> None:
         if self._preview:
@@ -241,8 +268,14 @@ class Runs(QObject):
         self._preview = self.running = None
         self._soon.start(0)
 
+    def _stop_running(self) -> None:
+        self._stop_preview()
+        self._run, self._queued, self._paused = None, set(), True
+        self.refresh()
+
     def _on_failed(self, error: StudioError) -> None:
-        self.cancel()
+        self.stopped.emit()
+        self._stop_running()
         self.failed.emit(error)
 
     def _on_edited(self) -> None:
@@ -250,5 +283,7 @@ class Runs(QObject):
         self._soon.start(0)
 
     def _on_replaced(self) -> None:
-        self._watched = None
+        closed, self._runner, self._watched = self._runner, self._document.flow.runner, None
         self.cancel()
+        # In its turn, after any step that is still ending. The panes held results in cycles.
+        self.work_lane.submit(closed.forget, lambda _: gc.collect(), self.failed.emit)

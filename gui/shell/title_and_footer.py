@@ -6,8 +6,13 @@ from qtpy.QtWidgets import QFrame, QLineEdit, QProgressBar, QToolButton
 
 from ..session.document import Document
 from ..session.runs import Runs
-from ..widgets.basic import STRETCH, label, named, row, with_role
+from ..widgets.basic import STRETCH, column, label, named, row, with_role
 from ..widgets.theme import icon
+
+_UNKEPT = (
+    "Your changes are not being kept against a crash, because Bin Studio's settings folder is "
+    "full or read-only. Save the flow, and free some space."
+)
 
 
 class TitleBar(QFrame):
@@ -20,7 +25,10 @@ class TitleBar(QFrame):
             label(role="quiet"),
         )
         self.title.setToolTip("The flow's title. Click to change it.")
-        self.setLayout(row(self.title, self.status, margin=8, spacing=16))
+        self.unkept = with_role(QFrame(), "error")
+        self.unkept.setLayout(row(label(_UNKEPT, wrap=True), margin=8))
+        self.setLayout(column(row(self.title, self.status, spacing=16), self.unkept, margin=8))
+        self.unkept.hide()
         self.title.editingFinished.connect(self._retitle)
         document.replaced.connect(self._refresh)
         document.changed.connect(lambda _, what: self._refresh() if what == "title" else None)

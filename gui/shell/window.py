@@ -164,6 +164,7 @@ class MainWindow(QMainWindow):
         canvas.comment_wanted.connect(self.nodes.edit_comment)
         # Queued, so that no question is asked while the file manager's drag is still held.
         canvas.flow_dropped.connect(self.flows.open, Qt.ConnectionType.QueuedConnection)
+        self.flows.recovery.tried.connect(self.title_bar.unkept.setHidden)
         self.runs.ended.connect(self._report_run)
         self.runs.failed.connect(lambda error: dialogs.tell(self, str(error)))
         self.runs.stopped.connect(lambda: self.title_bar.status.setText("Cancelled"))

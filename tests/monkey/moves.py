@@ -85,7 +85,7 @@ class Monkey:
         return widget
 
     def point_in(self, widget):
-        return QPoint(*(self.random.randint(0, side) for side in widget.size().toTuple()))
+        return QPoint(*(self.random.randrange(side or 1) for side in widget.size().toTuple()))
 
     def text(self):
         return self.note(self.one_of(self.one_of([NUMBERS, NUMBERS, TEXTS])))

@@ -20,7 +20,8 @@ from . import hands
 from .moves import Monkey
 
 _HANG_SECONDS = 100
-_HARMLESS = ("This plugin does not support",)
+# Of the screen that is not there, and of the monkey's own aim.
+_HARMLESS = ("This plugin does not support", "Mouse event at")
 
 
 class Faults(logging.Handler):
