@@ -3,9 +3,11 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ..base.decimals import FLOATS_HOLD_EVERY_WHOLE_TO
 from ..base.errors import Code, StudioError
 from ..base.notices import collect_notices
 from ..binning.fit import Fitting
@@ -65,7 +67,7 @@ class BinTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def transform(self, X: Any) -> Any:
-        """An array of floats or, if some column does not hold numbers, a DataFrame."""
+        """An array of floats or, if some column holds what floats cannot, a DataFrame."""
         check_is_fitted(self)
         result = self.transform_.apply(
             self._table(X, reset=False).set_axis(self._empty.columns, axis=1)
@@ -75,7 +77,7 @@ class BinTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             for n, c in result.select_dtypes("category").items()
         }
         kinds = zip(result.columns, column_types(result), strict=True)
-        if all(plain.get(name, kind == "numeric") for name, kind in kinds):
+        if all(plain.get(name, kind == "numeric") for name, kind in kinds) and _fits_floats(result):
             return result.astype(np.float64).to_numpy(copy=True)
         return result
 
@@ -104,10 +106,28 @@ class BinTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _table(self, X: Any, reset: bool) -> pd.DataFrame:
-        if isinstance(X, pd.DataFrame):
+        """Each column keeps its own type: one type for all would move values across edges."""
+        if isinstance(X, pd.DataFrame) or (
+            hasattr(X, "__arrow_c_stream__") and hasattr(X, "columns")
+        ):
             validate_data(self, X, reset=reset, skip_check_array=True)
-            table = X
+            table = X if isinstance(X, pd.DataFrame) else _from_arrow(pa.table(X))
         else:
             table = pd.DataFrame(validate_data(self, X, reset=reset, ensure_all_finite=False))
+            if isinstance(X, list | tuple) or getattr(X, "dtype", None) == np.object_:
+                own = pd.DataFrame(X).infer_objects().select_dtypes("number")
+                table[own.columns] = own
         unnamed = [f"x{place}" for place in range(table.shape[1])]
         return table.set_axis(list(getattr(self, "feature_names_in_", unnamed)), axis=1)
+
+
+def _from_arrow(table: pa.Table) -> pd.DataFrame:
+    """Whole numbers stay whole, even beside a blank."""
+    whole = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
+    frame: pd.DataFrame = table.to_pandas(types_mapper=whole.get)
+    return frame
+
+
+def _fits_floats(table: pd.DataFrame) -> bool:
+    whole, limit = table.select_dtypes("integer"), FLOATS_HOLD_EVERY_WHOLE_TO
+    return not any(((column > limit) | (column < -limit)).any() for _, column in whole.items())

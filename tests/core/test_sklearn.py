@@ -1,5 +1,7 @@
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from export_cases import TRAIN, new_data, rows_of, transforms
 from sklearn.linear_model import LogisticRegression
@@ -63,3 +65,37 @@ def test_arrays_give_the_bins_of_the_core():
 def test_a_missing_extra_gives_its_install_command(monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     assert 'pip install ".[dask]"' in error_of(extras.require_extra, "dask").message
+
+
+MIXED = {
+    "small": np.array([0.1, 0.1, 0.2, 0.3], np.float32),
+    "large": np.array([0.1, 0.1, 0.2, 0.3]),
+    "id": 2**53 + np.arange(4),
+}
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        pl.DataFrame(MIXED),
+        pa.table(MIXED),
+        pd.DataFrame(MIXED),
+        [list(row) for row in zip(*MIXED.values(), strict=True)],
+        np.array(list(zip(*MIXED.values(), strict=True)), dtype=object),
+    ],
+    ids=lambda given: f"{type(given).__module__}",
+)
+def test_each_column_keeps_its_own_type(given):
+    first_two = {"rules": [{"action": "include", "by": "index", "values": ["1-2"]}]}
+    transformer = BinTransformer(mode="custom_edges", edges=[0.1, 0.2], columns=first_two)
+    found = [column.tolist() for _, column in transformer.fit_transform(given).items()]
+    assert found == [[1, 1, 2, 3], [1, 1, 2, 3], MIXED["id"].tolist()]
+
+
+def test_a_polars_frame_comes_back_with_its_ids_and_blanks():
+    given = pl.DataFrame({"x": [1.0, 2.0], "id": [2**53 + 1, None]})
+    transformer = BinTransformer(n_bins=2, columns=["x"]).set_output(transform="polars")
+    assert transformer.fit_transform(given).to_dict(as_series=False) == {
+        "x": [1, 2],
+        "id": [2**53 + 1, None],
+    }
