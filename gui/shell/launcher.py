@@ -1,12 +1,12 @@
 """A desktop launcher that starts the window with no console."""
 
+import os
 import platform
 import plistlib
 import re
 import shlex
-import shutil
 import sys
-import sysconfig
+from importlib import metadata
 from pathlib import Path
 
 import platformdirs
@@ -18,7 +18,13 @@ _ICON = Path(__file__).parent.parent / "art" / "icon.svg"
 
 
 def add_launcher() -> Path:
-    program = shutil.which("binstudio-app", path=sysconfig.get_path("scripts"))
+    # The installer's own list, for --user and --prefix each put programs somewhere else.
+    installed = (
+        file for each in metadata.distributions(name="binstudio") for file in each.files or ()
+    )
+    program = next(
+        (os.path.normpath(f.locate()) for f in installed if f.stem == "binstudio-app"), None
+    )
     if program is None:
         raise StudioError(Code.FAILED, "The binstudio-app program is missing. Install again.")
     return {"win32": _shortcut, "darwin": _bundle}.get(sys.platform, _desktop_entry)(program)

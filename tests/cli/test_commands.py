@@ -105,3 +105,16 @@ def test_the_launcher_starts_the_program_that_has_no_console(tmp_path, monkeypat
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     assert command("launcher") == 0
     assert 'binstudio-app" %f' in (tmp_path / "applications" / "binstudio.desktop").read_text()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="as above")
+def test_the_launcher_finds_the_program_after_an_install_for_one_user(tmp_path, monkeypatch):
+    (about := tmp_path / "lib" / "binstudio-9.dist-info").mkdir(parents=True)
+    (about / "METADATA").write_text("Name: binstudio\nVersion: 9\n")
+    (about / "RECORD").write_text("../binstudio-app,,\n")
+    (tmp_path / "binstudio-app").touch()
+    monkeypatch.syspath_prepend(about.parent)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    assert command("launcher") == 0
+    entry = (tmp_path / "applications" / "binstudio.desktop").read_text()
+    assert f'"{tmp_path}/binstudio-app"' in entry
