@@ -86,13 +86,19 @@ class Experiment(Flow):
         names = listed(node.name for node in self.nodes)
         raise StudioError(Code.UNREADABLE, f"There is no node {quoted(name)}. There are {names}.")
 
-    def free_name(self, wish: str, also_taken: Iterable[str] = ()) -> str:
-        taken = {folded(name) for name in (*(node.name for node in self.nodes), *also_taken)}
-        name, number = wish, 1
-        while folded(name) in taken:
-            number += 1
-            name = f"{wish} {number}"
-        return name
+    def free_name(self, wish: str) -> str:
+        return self.free_names([wish])[0]
+
+    def free_names(self, wishes: Iterable[str]) -> list[str]:
+        taken, names = {folded(node.name) for node in self.nodes}, []
+        for wish in wishes:
+            name, number = wish, 1
+            while folded(name) in taken:
+                number += 1
+                name = f"{wish} {number}"
+            taken.add(folded(name))
+            names.append(name)
+        return names
 
     def paths(self, kind: Kind) -> list[Path]:
         return [path for node in self.nodes for path in node.paths(kind)]

@@ -24,9 +24,9 @@ class NameList(QWidget):
 
     picked = Signal(object)
 
-    def __init__(self, title: str, types: dict[str, str]) -> None:
+    def __init__(self, title: str, types: dict[str, str], empty_means: str = "") -> None:
         super().__init__()
-        self._title, self._types = title, types
+        self._title, self._types, self._empty_means = title, types, empty_means
         self.names: list[str] = []
         self.visible: list[str] = []
         self._heading, self.search = label(role="strong"), named(QLineEdit(), f"Search {title}")
@@ -54,7 +54,8 @@ class NameList(QWidget):
             n for n in names if typed in n.casefold() and kind in (None, self._types.get(n))
         ]
         self._model.setStringList(self.visible)
-        self._heading.setText(f"{self._title} ({len(names):,})")
+        extent = f"{len(names):,}" if names or not self._empty_means else self._empty_means
+        self._heading.setText(f"{self._title} ({extent})")
 
     def highlighted(self) -> list[str]:
         return [self.visible[at] for at in sorted(i.row() for i in self.view.selectedIndexes())]
@@ -85,8 +86,12 @@ class RuleRow(QWidget):
 
 
 class ColumnSelector(QDialog):
-    def __init__(self, parent: QWidget, dataset: pd.DataFrame, selection: Selection | None) -> None:
+    def __init__(
+        self, parent: QWidget, dataset: pd.DataFrame, selection: Selection | None, default: str = ""
+    ) -> None:
+        """`default` says which columns are used while none is chosen."""
         super().__init__(parent)
+        self._default = default
         self.setWindowTitle("Select columns")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._dataset, self._names = dataset, column_names(dataset)
@@ -129,7 +134,8 @@ class ColumnSelector(QDialog):
 
     def _by_name_page(self) -> QWidget:
         types = dict(zip(self._names, column_types(self._dataset), strict=True))
-        self.available, self.chosen = NameList("Available", types), NameList("Selected", types)
+        self.available = NameList("Available", types)
+        self.chosen = NameList("Selected", types, self._default.lower())
         self.available.picked.connect(self._add)
         self.chosen.picked.connect(self._remove)
         movers = column(
@@ -189,6 +195,7 @@ class ColumnSelector(QDialog):
                 names = [self._names[at] for at in select(self._dataset, self._selection())]
             self._verdict.setText(f"{counted(len(names), 'column')}: {listed(names, most=4)}")
         except StudioError as error:
-            self._verdict.setText(
-                error.message if self._selection() else "Double-click a column to choose it."
-            )
+            hint = "Double-click a column to choose it."
+            if self._default:
+                hint = f"{self._default} are used until you choose some. {hint}"
+            self._verdict.setText(error.message if self._selection() else hint)

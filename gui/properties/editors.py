@@ -233,7 +233,8 @@ class ColumnsEditor(Editor):
 
     def _launch(self) -> None:
         assert self.context.dataset is not None
-        selector = ColumnSelector(self, self.context.dataset, self.valid(self.raw))
+        default = "" if self.about.required else self.about.placeholder
+        selector = ColumnSelector(self, self.context.dataset, self.valid(self.raw), default)
         selector.accepted.connect(lambda: self.edited.emit(selector.selection(), None))
         selector.open()
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from qtpy.QtCore import Qt
 from qtpy.QtWidgets import QFrame, QWidget
 
-from ..widgets.basic import STRETCH, button, clear, column, label, row, with_role
+from ..widgets.basic import STRETCH, Scrolling, button, clear, column, label, row, with_role
 
 _MORE_AT_ONCE = 20
+_TALLEST = 240
 
 
 @dataclass(frozen=True)
@@ -20,13 +21,20 @@ class Message:
     cures: bool = False
 
 
-class Messages(QWidget):
+class Messages(Scrolling):
+    """It stands at the foot of the pane, where its coming and going moves no field."""
+
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(layout := column(margin=12, spacing=5))
+        self._layout = layout
         self.shown: list[Message] = []
-        self._layout = column(spacing=5)
-        self.setLayout(self._layout)
         self.hide()
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return min(self._layout.heightForWidth(width), _TALLEST)
 
     def show_messages(self, messages: Sequence[Message]) -> None:
         if list(messages) != self.shown:
@@ -38,12 +46,15 @@ class Messages(QWidget):
         clear(self._layout)
         # Those with a cure come first.
         for message in sorted(self.shown, key=lambda each: not each.cures)[:count]:
-            self._layout.addWidget(_card(message))
+            self._add(_card(message))
         if (rest := len(self.shown) - count) > 0:
-            self._layout.addWidget(
-                button(f"Show {rest:,} more", lambda: self._show(count + _MORE_AT_ONCE))
-            )
+            self._add(button(f"Show {rest:,} more", lambda: self._show(count + _MORE_AT_ONCE)))
         self.setVisible(bool(self.shown))
+        self.updateGeometry()
+
+    def _add(self, widget: QWidget) -> None:
+        self._layout.addWidget(widget)
+        widget.show()  # Now, so that it counts towards the height.
 
 
 def _card(message: Message) -> QFrame:

@@ -4,8 +4,8 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-from qtpy.QtCore import Qt, Signal
-from qtpy.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
+from qtpy.QtCore import Signal
+from qtpy.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from binstudio.core.base.errors import StudioError
 from binstudio.core.base.notices import Notice
@@ -21,7 +21,7 @@ from ..session.background import Latest
 from ..session.document import Document
 from ..session.runs import Runs, State
 from ..shell.node_help import show_help
-from ..widgets.basic import STRETCH, IconButton, column, holding, label, named, row, with_role
+from ..widgets.basic import STRETCH, IconButton, Scrolling, column, label, named, row, with_role
 from .editors import Context
 from .form import Form
 from .messages import Message, Messages
@@ -67,7 +67,6 @@ class FlowPage(QWidget):
 
 
 class NodePage(QWidget):
-    wants_seen = Signal(object)
     refused = Signal(str)
 
     def __init__(self, document: Document, runs: Runs, node: StudioNode) -> None:
@@ -85,17 +84,10 @@ class NodePage(QWidget):
             self.name, IconButton("help-circle-outline", "Help", lambda: show_help(self, node))
         )
         self._status.setIndent(4)
-        self.setLayout(
-            column(
-                column(heading, self._status, spacing=0),
-                self.messages,
-                *about,
-                self.form,
-                STRETCH,
-                margin=12,
-                spacing=10,
-            )
-        )
+        top = column(heading, self._status, spacing=0)
+        self._fields = Scrolling(column(top, *about, self.form, STRETCH, margin=12, spacing=10))
+        self.setLayout(layout := column(self._fields, self.messages, spacing=0))
+        layout.setStretch(0, 1)
         self._classes = Latest(runs.view_lane, lambda error: None)
         self._target: tuple[object, object] = None, None
         self._outcomes: list[str] = []
@@ -140,7 +132,7 @@ class NodePage(QWidget):
                 str(said),
                 is_error,
                 "Go to the setting",
-                lambda: self.wants_seen.emit(self.form.go_to(name)),
+                lambda: self._fields.ensureWidgetVisible(self.form.go_to(name)),
             )
         return Message(str(said), is_error)
 
@@ -189,21 +181,18 @@ class NodePage(QWidget):
             self.refresh()
 
 
-class PropertiesPane(QScrollArea):
+class PropertiesPane(QWidget):
     refused = Signal(str)
 
     def __init__(self, document: Document, runs: Runs) -> None:
         super().__init__()
         self._document, self._runs = document, runs
         self.setAccessibleName("Properties")
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(300)
         self.flow_page = FlowPage(document)
         self.page: NodePage | None = None
         self._layout = column(self.flow_page)
-        self.setWidget(holding(self._layout))
+        self.setLayout(self._layout)
         runs.updated.connect(self.refresh)
         document.changed.connect(
             lambda _, what: None if what in ("position", "values") else self.refresh()
@@ -221,7 +210,6 @@ class PropertiesPane(QScrollArea):
         self.flow_page.setVisible(node is None)
         if node:
             self.page = NodePage(self._document, self._runs, node)
-            self.page.wants_seen.connect(self.ensureWidgetVisible)
             self.page.refused.connect(self.refused)
             self._layout.addWidget(self.page)
         self.refresh()

@@ -1,5 +1,6 @@
 """The open flow: its model, its undo history, and the edits that the window makes to it."""
 
+import re
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
@@ -64,7 +65,14 @@ class Document(QObject):
             saved_as = self.flow.path
             return absolute(path, saved_as.parent if saved_as else preferences.last_folder())
 
-        self.set(node, "values", node.edited(with_paths(node, changes, placed)), gesture)
+        values = node.edited(with_paths(node, changes, placed))
+        if name := self._name_for_new_file(node, values):
+            self.history.beginMacro("Change File")
+            self.set(node, "name", name)
+            self.set(node, "values", values)
+            self.history.endMacro()
+        else:
+            self.set(node, "values", values, gesture)
 
     def rename(self, node: StudioNode, name: str) -> None:
         if any(
@@ -114,13 +122,11 @@ class Document(QObject):
         record = FLOW_FORMAT.decode(content, FlowRecord, "The clipboard")
         nodes, wires = build_parts(self.flow, record, None, "The clipboard")
         self.flow.check_room_for(len(nodes))
-        taken, names, shift = {node.position for node in self.flow.nodes}, list[str](), 0.0
+        taken, shift = {node.position for node in self.flow.nodes}, 0.0
         while any((node.position[0] + shift, node.position[1] + shift) in taken for node in nodes):
             shift += offset
-        for node in nodes:
-            node.name = self.flow.free_name(node.name, names)
-            node.position = (node.position[0] + shift, node.position[1] + shift)
-            names.append(node.name)
+        for node, name in zip(nodes, self.flow.free_names(n.name for n in nodes), strict=True):
+            node.name, node.position = name, (node.position[0] + shift, node.position[1] + shift)
         self.history.push(Restructure("Paste", self.flow, add=(nodes, wires)))
         return nodes
 
@@ -140,6 +146,15 @@ class Document(QObject):
     def cure(self, node: StudioNode, remedy: Remedy) -> None:
         cured = self.readers_for(node, remedy)
         self.history.push(SetAttribute("Read as Numbers", self.flow, "values", cured))
+
+    def _name_for_new_file(self, node: StudioNode, values: Values) -> str | None:
+        """A node that was named for its file follows it. A name that the user gave stays."""
+        old, new = node.values.get("path"), values.get("path")
+        if not (isinstance(old, str) and isinstance(new, str)) or Path(old).name == Path(new).name:
+            return None
+        if re.fullmatch(rf"{re.escape(Path(old).name)}( \d+)?", node.name) and Path(new).name:
+            return self.flow.free_name(Path(new).name)
+        return None
 
     def _fitted_data_wires(
         self, node: StudioNode, wires: list[Wire], fitter: StudioNode

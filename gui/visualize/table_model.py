@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from qtpy.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from binstudio.core.base.decimals import widened, written
+from binstudio.core.base.decimals import Number, shortened, widened, written
 from binstudio.core.columns.names import column_names
 from binstudio.core.columns.numbers import Array, column_types
 
@@ -16,6 +16,7 @@ from ..widgets.basic import tooltip
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _BLOCK_ROWS, _MOST_BLOCKS, _LONGEST_CELL = 64, 400, 300
+_TYPED_DIGITS = 12
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 # Looked up once: `data` is called for every role of every cell painted.
@@ -34,13 +35,26 @@ def cell_text(value: Any) -> str:
     return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)
 
 
+def preview_text(heading: str, value: Any) -> str:
+    """A number as short as people type shows whole. A computed one is rounded."""
+    if isinstance(value, float | np.floating):
+        number = widened(value)
+        value = number if shortened(number, _TYPED_DIGITS) == number else _rounded(number)
+    return cell_text(value)
+
+
+def _rounded(number: Number) -> Number:
+    """To six digits, or to the cent if that is finer."""
+    return round(number, 2) if abs(number) >= 1000 else shortened(number)
+
+
 class TableModel(QAbstractTableModel):
     def __init__(
         self,
         parent: QObject,
         table: pd.DataFrame,
         with_types: bool = False,
-        as_text: Callable[[str, Any], str] = lambda heading, value: cell_text(value),
+        as_text: Callable[[str, Any], str] = preview_text,
         meanings: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(parent)
@@ -81,6 +95,10 @@ class TableModel(QAbstractTableModel):
         return self._side(section, role)
 
     def data(self, index: Index, role: int = 0) -> Any:
+        if role == _TOOLTIP:
+            cell = self.table.iloc[:, index.column()].array[self.rows(index.row(), index.row() + 1)]
+            whole = cell_text(cell[0])
+            return None if whole == self.data(index) else tooltip(whole)
         if role != _DISPLAY:
             return self._side(index.column(), role) if role == _ALIGNMENT else None
         block, within = divmod(index.row(), _BLOCK_ROWS)

@@ -5,7 +5,14 @@ import io
 import pandas as pd
 from qtpy.QtCore import QLocale, Qt, QTimer
 from qtpy.QtGui import QKeyEvent, QKeySequence
-from qtpy.QtWidgets import QApplication, QHeaderView, QTableView
+from qtpy.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QTableView,
+    QWidget,
+)
 
 from binstudio.core.base import limits
 from binstudio.core.base.notices import collect_notices
@@ -13,17 +20,25 @@ from binstudio.core.tables.options import WriteOptions
 from binstudio.core.tables.text.csv_writer import write_csv
 
 from ..widgets.basic import action
-from .table_model import TableModel
+from .table_model import Index, TableModel
 
 _MOST_CELLS_COPIED = 2_000_000
 _NAMES_MEASURED, _COLUMNS_MEASURED, _ROWS_MEASURED = 1000, 16, 12
 _USUAL_WIDTH = 130
 
 
+class _Cells(QStyledItemDelegate):
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """Figures that follow from the last edit must not wipe out the next one, half typed."""
+        if not (isinstance(editor, QLineEdit) and editor.isModified()):
+            super().setEditorData(editor, index)
+
+
 class TableView(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.setItemDelegate(_Cells(self))
         self.setAlternatingRowColors(True)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -42,8 +57,15 @@ class TableView(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.hasFocus():
+            self._move_down()
         else:
             super().keyPressEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        if hint == QStyledItemDelegate.EndEditHint.SubmitModelCache:  # That is, by Enter.
+            self._move_down()
 
     def show_table(self, model: TableModel) -> None:
         old, metrics = self.model(), self.fontMetrics()
@@ -85,3 +107,7 @@ class TableView(QTableView):
         with collect_notices():
             write_csv([cells], file, options, tabs=True, header=with_names)
         QApplication.clipboard().setText(file.getvalue().decode("utf-8-sig"))
+
+    def _move_down(self) -> None:
+        below = self.moveCursor(self.CursorAction.MoveDown, Qt.KeyboardModifier.NoModifier)
+        self.setCurrentIndex(below)

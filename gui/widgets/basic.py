@@ -5,14 +5,16 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from qtpy.QtCore import QEvent, Qt
-from qtpy.QtGui import QAction, QKeySequence, QWheelEvent
+from qtpy.QtGui import QAction, QKeySequence, QResizeEvent, QWheelEvent
 from qtpy.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QPushButton,
+    QScrollArea,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -119,6 +121,24 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+class Scrolling(QScrollArea):
+    """Scrolls a layout up and down, and keeps the field being typed in within sight."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        self.content = holding(layout)
+        self.setWidget(self.content)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if (field := self.content.focusWidget()) and field.hasFocus():
+            self.ensureWidgetVisible(field, 0, 0)
 
 
 def row(*parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
