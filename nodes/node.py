@@ -1,6 +1,6 @@
 """What every node is: ports, declared parameters, and one function from inputs to outputs."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from pathlib import Path
 from typing import Any, ClassVar
@@ -13,6 +13,7 @@ from binstudio.core.base.files import Stamp
 from binstudio.core.base.notices import Notice, collect_notices
 from binstudio.core.base.words import quoted
 from binstudio.core.settings.parameters import Kind, Settings, Values, is_blank
+from binstudio.core.tables.source import Source
 
 
 class Carries(Enum):
@@ -35,6 +36,11 @@ class Result:
     outputs: tuple[Any, ...] = ()
     view: Any = None
     """Something more to show or export, such as what a file's reader detected."""
+    source: Source | None = None
+    """How the file that its datasets came from spelt them. Only a node that reads one sets it."""
+
+    def payload(self, index: int) -> "Payload":
+        return Payload(self.outputs[index], self.source)
 
 
 @dataclass(frozen=True)
@@ -83,6 +89,13 @@ class StudioNode(Node):
         """Must not write files, change its inputs or read `self`: it may run on any thread."""
         raise NotImplementedError
 
+    def run(self, settings: Any, inputs: list["Payload | None"]) -> Result:
+        """`compute`, with the source of the first dataset passed on beside the result."""
+        result = self.compute(settings, *(each and each.payload for each in inputs))
+        wired = zip(self.takes, inputs, strict=True)
+        sources = (each.source for port, each in wired if each and port.carries is Carries.DATASET)
+        return replace(result, source=result.source or next(sources, None))
+
     def export(self, settings: Any, result: Result) -> None:
         """Write the node's output file. Only a real run does this, never a preview."""
 
@@ -119,19 +132,21 @@ class StudioNode(Node):
     # Stock ryvencore executors, such as Ryven's, drive a node through the methods below.
 
     def update_event(self, inp: int = -1) -> None:
-        inputs = [data and data.payload for data in map(self.input, range(len(self.inputs)))]
+        given = map(self.input, range(len(self.inputs)))
+        inputs = [data and Payload(data.payload, getattr(data, "source", None)) for data in given]
         ready = all(
-            p.optional or got is not None for p, got in zip(self.takes, inputs, strict=True)
+            port.optional or (got and got.payload is not None)
+            for port, got in zip(self.takes, inputs, strict=True)
         )
         self.result = self.error = None
         with collect_notices() as self.notices:
             try:
                 if ready:
-                    self.result = self.compute(self.settings_type.read(self.values), *inputs)
+                    self.result = self.run(self.settings_type.read(self.values), inputs)
             except StudioError as error:
                 self.error = error
         for index in range(len(self.outputs)):
-            self.set_output_val(index, Payload(self.result and self.result.outputs[index]))
+            self.set_output_val(index, self.result.payload(index) if self.result else Payload(None))
         self.computed.emit()
         if self.error:
             raise self.error
@@ -153,8 +168,9 @@ class Payload(Data):
 
     identifier = "Data"
 
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: Any, source: Source | None = None) -> None:
         super().__init__(value)  # type: ignore[no-untyped-call]
+        self.source = source
 
     def get_data(self) -> None:
         return None

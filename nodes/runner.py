@@ -23,7 +23,7 @@ from binstudio.core.base.progress import checkpoint
 from binstudio.core.base.words import quoted
 from binstudio.core.settings.parameters import Kind, Values, plain
 
-from .node import Outcome, Payload, StudioNode
+from .node import Outcome, StudioNode
 
 if TYPE_CHECKING:
     from .experiment import Experiment
@@ -81,7 +81,7 @@ class Runner(FlowExecutor):
             self._keys[node] = hashlib.blake2b(encoded).digest()
             result = (outcome := self.outcome(node)) and outcome.result
             for index, port in enumerate(node.outputs):
-                port.val = Payload(result.outputs[index]) if result else None
+                port.val = result.payload(index) if result else None
 
     def forget(self) -> None:
         """Let go of every result. A menu or a viewer may still be holding on to the flow."""
@@ -163,7 +163,7 @@ class Runner(FlowExecutor):
         if any(source and not result for source, result in zip(step.sources, results, strict=True)):
             return Outcome(step.key, blocked=True)
         inputs = [
-            result.outputs[source[1]] if source and result else None
+            result.payload(source[1]) if source and result else None
             for source, result in zip(step.sources, results, strict=True)
         ]
         with collect_notices() as notices:
@@ -171,7 +171,7 @@ class Runner(FlowExecutor):
                 if step.fault:
                     raise step.fault
                 settings = node.settings_type.read(step.values)
-                result = (computed and computed.result) or node.compute(settings, *inputs)
+                result = (computed and computed.result) or node.run(settings, inputs)
                 if step.writes and not (step.clash and node.is_saved(settings, result)):
                     self._check_may_write(step, step.writes, may_replace)
                     node.export(settings, result)

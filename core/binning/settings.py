@@ -176,6 +176,12 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
             message = "A target mean or weight of evidence needs a target column. Choose one."
             raise StudioError(Code.NO_TARGET, message, "target")
 
+    def columns_used(self) -> list[str] | None:
+        """Those whose values fitting looks at, or None if it may be any."""
+        if not isinstance(self.columns, list):
+            return None
+        return [*self.columns, *filter(None, [self.target])]
+
     @classmethod
     def declared(cls) -> tuple[Parameter, ...]:
         mode, *shared = super().declared()

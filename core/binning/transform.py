@@ -74,6 +74,9 @@ class BinningTransform(SavedTransform, frozen=True, kw_only=True, tag="bins"):
     def writes_amounts(self) -> bool:
         return self.bin_values in ("mean", "target_mean", "woe")
 
+    def columns_used(self) -> list[str]:
+        return [bins.name for bins in self.columns]
+
     def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
         found, made = find_numbers(dataset, [bins.name for bins in self.columns]), {}
         for bins, (place, column) in zip(tracked(self.columns), found, strict=True):

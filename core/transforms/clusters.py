@@ -57,6 +57,9 @@ class ClusterTransform(SavedTransform, frozen=True, kw_only=True, tag="clusters"
         require(0 < len(self.centres) == len(self.sizes), "groups and sizes do not match")
         require({len(centre) for centre in self.centres} == {len(self.columns)}, "bad centres")
 
+    def columns_used(self) -> list[str]:
+        return [each.name for each in self.columns]
+
     def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
         found = find_numbers(dataset, [scale.name for scale in self.columns])
         points, complete = _points(self.columns, [column for _, column in found])

@@ -69,6 +69,9 @@ class IndicatorTransform(SavedTransform, frozen=True, kw_only=True, tag="indicat
         require_names([each.name for each in self.columns])
         require(any(each.values for each in self.columns), "there are no categories")
 
+    def columns_used(self) -> list[str]:
+        return [each.name for each in self.columns]
+
     def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
         check_dataset(dataset)
         places = find_columns(column_names(dataset), [each.name for each in self.columns])

@@ -80,6 +80,9 @@ class NormalizeTransform(SavedTransform, frozen=True, kw_only=True, tag="normali
     def __post_init__(self) -> None:
         require_names([scale.name for scale in self.columns])
 
+    def columns_used(self) -> list[str]:
+        return [each.name for each in self.columns]
+
     def output_name(self, scale: Scale) -> str:
         return scale.name if self.output_mode == "inplace" else f"{scale.name}_normalized"
 

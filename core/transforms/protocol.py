@@ -42,6 +42,10 @@ class SavedTransform(
     def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
         raise NotImplementedError
 
+    def columns_used(self) -> list[str] | None:
+        """Those whose values `apply` looks at, or None if it may be any."""
+        return None
+
     def save(self, path: AnyPath) -> None:
         TRANSFORM_FORMAT.save(self, path)
 

@@ -34,4 +34,4 @@ class EnterDataManually(StudioNode):
 
     def compute(self, settings: TypedSettings, *inputs: Any) -> Result:
         reading = read_text(str(settings.cells), settings)
-        return Result((reading.table,), reading)
+        return Result((reading.table,), reading, reading.source)

@@ -36,4 +36,4 @@ class ExportData(StudioNode):
         return Result(view=inputs[0])
 
     def export(self, settings: ExportSettings, result: Result) -> None:
-        write_file(result.view, str(settings.path), settings)
+        write_file(result.view, str(settings.path), settings, result.source)

@@ -34,4 +34,4 @@ class ImportData(StudioNode):
 
     def compute(self, settings: ImportSettings, *inputs: Any) -> Result:
         reading = read_file(str(settings.path), settings)
-        return Result((reading.table,), reading)
+        return Result((reading.table,), reading, reading.source)
