@@ -8,6 +8,7 @@ from binstudio.core.base.files import absolute, make_folder
 from binstudio.core.base.words import quoted
 from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.tables.options import WRITE_SUFFIXES, ReadOptions, WriteOptions
+from binstudio.core.tables.typed.folders import data_files
 
 from .flags import refuse_to_replace
 
@@ -27,12 +28,7 @@ def run_on_folder(
     from binstudio.core.distributed.folder import Folder, cluster
 
     source, output = absolute(source), absolute(output)
-    found = sorted(source.rglob("*")) if source.is_dir() else []
-    files = [
-        f
-        for f in found
-        if f.name.lower().endswith(_SUFFIXES) and f.name[0] not in "._" and f.is_file()
-    ]
+    files = data_files(source, _SUFFIXES)
     if not files:
         raise StudioError(
             Code.EMPTY, f"{quoted(source)} is not a folder with Parquet or CSV files."
@@ -45,7 +41,7 @@ def run_on_folder(
         raise StudioError(Code.FAILED, "Two files would get the same name. Choose another folder.")
     refuse_to_replace([] if overwrite else [path for path in outputs if path.exists()])
     with cluster(scheduler):
-        folder = Folder.surveyed(files, reading)
+        folder = Folder.surveyed(source, files, reading)
         transform = folder.fit(bins) if isinstance(bins, BinningOptions) else bins
         for parent in {path.parent for path in outputs}:
             make_folder(parent)

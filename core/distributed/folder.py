@@ -20,6 +20,7 @@ from ..columns.names import column_names, find_columns, take_columns
 from ..columns.text_numbers import Survey
 from ..tables.options import ReadOptions, WriteOptions
 from ..tables.stream import surveys_of, transformed_parts
+from ..tables.typed.folders import FolderColumns
 from ..tables.write import write_parts
 from ..transforms.protocol import ITransform
 from .fit import ROWS_GLANCED_AT, PartedFitting
@@ -52,14 +53,15 @@ class Folder:
     options: ReadOptions
     surveys: dict[str, Survey]
     """Of all the text files together, so that a column has one type in all of them."""
+    named: FolderColumns
 
     @classmethod
-    def surveyed(cls, files: list[Path], options: ReadOptions) -> "Folder":
+    def surveyed(cls, root: Path, files: list[Path], options: ReadOptions) -> "Folder":
         merged: dict[str, Survey] = {}
         for surveys in on_each(files, surveys_of, options):
             for name, survey in surveys.items():
                 merged[name] = merged.get(name, Survey()) | survey
-        return cls(files, options, merged)
+        return cls(files, options, merged, FolderColumns.of(root, files))
 
     def fit(self, options: BinningOptions) -> BinningTransform:
         reader = replace(self, files=[])
@@ -81,7 +83,10 @@ class Folder:
     def _parts(
         self, path: Path, change: Callable[[pd.DataFrame], pd.DataFrame]
     ) -> Iterator[pd.DataFrame]:
-        return transformed_parts(path, self.options, change, self.surveys)
+        def changed(part: pd.DataFrame) -> pd.DataFrame:
+            return change(self.named.added_to(part, path))
+
+        return transformed_parts(path, self.options, changed, self.surveys)
 
     def _head(self, path: Path) -> pd.DataFrame:
         with collect_notices(), closing(self._parts(path, lambda part: part)) as parts:  # type: ignore[type-var]
@@ -101,6 +106,13 @@ class Folder:
     def _apply_to_file(
         self, paths: tuple[Path, Path], transform: ITransform, options: WriteOptions
     ) -> list[Notice]:
+        def applied(part: pd.DataFrame) -> pd.DataFrame:
+            """The output's folders have the same names, so its files need not repeat them."""
+            result = transform.apply(given := self.named.added_to(part, paths[0]))
+            added = given.columns.difference(part.columns).intersection(result.columns)
+            return result.drop(columns=[name for name in added if result[name].equals(given[name])])
+
         with collect_notices() as notices:
-            write_parts(self._parts(paths[0], transform.apply), paths[1], options)
+            parts = transformed_parts(paths[0], self.options, applied, self.surveys)
+            write_parts(parts, paths[1], options)
         return notices

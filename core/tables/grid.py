@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base import lazy_polars as pl
+from .workbook.sheet import Sheet
 
 
 class Stored(IntEnum):
@@ -42,7 +43,7 @@ class Grid:
     totals: frozenset[int] = frozenset()
     """The rows that the workbook marks as totals."""
     hidden: frozenset[int] = frozenset()
-    book: Any = None
+    book: Sheet | None = None
     """What else the workbook's writer needs to know."""
 
     starts_quoted: bool = False

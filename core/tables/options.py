@@ -110,6 +110,15 @@ class ReadOptions(TextOptions, frozen=True, kw_only=True):
 
 
 class WriteOptions(Settings, frozen=True, kw_only=True):
+    keep_workbook: Annotated[
+        bool,
+        About(
+            Kind.SWITCH,
+            "A copy of my workbook",
+            "Write the .xlsx that was read, with the new columns beside its table. Its titles, "
+            "formulas, charts and other sheets all go with it.",
+        ),
+    ] = False
     separator: Annotated[
         str | None,
         About(

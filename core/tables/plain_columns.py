@@ -15,7 +15,7 @@ def arrow_column(column: pd.Series) -> pa.Array:
     if isinstance(column.dtype, pd.SparseDtype):
         column = pd.Series(np.asarray(column))
     if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype.kind == "O":
-        column = column.cat.rename_categories(str)
+        column = column.cat.rename_categories(column.cat.categories.map(str).astype("str"))
     # NumPy rules out blanks ten times as quickly as Arrow looks for them.
     if column.dtype == np.float64 and not np.isnan((values := column.to_numpy()).min(initial=0)):
         return pa.array(values)
@@ -63,7 +63,9 @@ def _plain_array(column: pd.Series, is_whole: bool) -> pa.Array:
     kind = array.type
     if pa.types.is_floating(kind) and kind != pa.float64():
         return pa.array(as_float64(np.asarray(array)), from_pandas=True)
-    if pa.types.is_binary(kind) or pa.types.is_large_binary(kind):
+    if kind == pa.uuid():
+        return pa.array([each and str(each) for each in array.to_pylist()], pa.string())
+    if kind in (pa.binary(), pa.large_binary()) or pa.types.is_fixed_size_binary(kind):
         return pl.Series(array).bin.encode("hex").to_arrow(compat_level=pl.CompatLevel.oldest())
     if not any(is_plain(kind) for is_plain in _PLAIN) or getattr(kind, "tz", None):
         return pa.array(column.astype("str"), from_pandas=True)

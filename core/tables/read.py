@@ -22,7 +22,9 @@ from .options import DecimalMark, ReadOptions, TextOptions
 from .source import Source
 from .text.blocks import file_chunks, find_encoding, in_utf8, row_blocks
 from .text.delimited import Dialect
-from .typed_files import read_arff, read_parquet, retyped
+from .typed.arff import read_arff
+from .typed.parquet import read_parquet
+from .typed_files import retyped
 from .workbook.reader import workbook_grid
 
 _DAMAGE = (CalamineError, pa.ArrowException, zipfile.BadZipFile, zlib.error, EOFError, ValueError)
@@ -68,6 +70,8 @@ def read_text(text: str, options: TextOptions) -> Reading:
 
 def format_of(path: AnyPath) -> str:
     """The first bytes decide, for reporting systems give text files names like report.xls."""
+    if Path(path).is_dir():
+        return "parquet"
     with naming_faults(path), closing(file_chunks(path)) as chunks:  # type: ignore[type-var]
         start = next(chunks, b"")[:5]
     if start[:4] == b"PAR1" and not start[4:].isalnum() and start[4:] not in b",;\t|_\r\n":

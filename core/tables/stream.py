@@ -15,7 +15,7 @@ from .options import ReadOptions
 from .read import format_of, habits, naming_faults, read_file, text_table
 from .text.blocks import file_chunks, find_encoding
 from .text.csv_writer import MAY_HAVE_ACCENTS
-from .typed_files import parquet_parts
+from .typed.parquet import parquet_parts
 
 # A smaller file is read whole, which saves going through it twice.
 STREAM_FROM_BYTES = 64_000_000

@@ -1,22 +1,19 @@
 """The one writer behind the window, the command and Python."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import pandas as pd
-import pyarrow as pa
 
 from ..base.errors import Code, StudioError
 from ..base.files import AnyPath, writing
 from ..base.words import joined, quoted
-from ..columns.names import FILE_ROW, check_dataset, column_names
+from ..columns.names import FILE_ROW, check_dataset
 from .options import WRITE_SUFFIXES, WriteOptions
-from .plain_columns import arrow_column
 from .source import Source
 from .text.csv_writer import write_csv
-from .workbook.writer import check_fits, write_workbook
+from .typed.parquet import write_parquet
 
 
 def write_table(dataset: pd.DataFrame, path: AnyPath, **options: Any) -> None:
@@ -36,17 +33,25 @@ def write_file(
         for at, name in enumerate(dataset.index.names)
         if name not in (None, FILE_ROW) and name not in dataset
     ]
-    write_parts([dataset.reset_index(named) if named else dataset], path, options)
+    write_parts([dataset.reset_index(named) if named else dataset], path, options, source)
 
 
-def write_parts(parts: Iterable[pd.DataFrame], path: AnyPath, options: WriteOptions) -> None:
+def write_parts(
+    parts: Iterable[pd.DataFrame],
+    path: AnyPath,
+    options: WriteOptions,
+    source: Source | None = None,
+) -> None:
     """Consecutive rows of one table. They are taken one at a time, except for a workbook."""
     suffix = check_suffix(path)
+    if options.keep_workbook and suffix != ".xlsx":
+        message = f"A copy of a workbook needs a name that ends in .xlsx, not {suffix}."
+        raise StudioError(Code.UNREADABLE, message, "keep_workbook")
     with writing(path) as file:
         if suffix == ".xlsx":
-            write_workbook(pd.concat(_while_they_fit(parts)), file)
+            _write_workbook(parts, file, options, source)
         elif suffix == ".parquet":
-            _write_parquet(parts, file)
+            write_parquet(parts, file)
         else:
             write_csv(parts, file, options, tabs=suffix != ".csv")
 
@@ -59,20 +64,14 @@ def check_suffix(path: AnyPath, allowed: tuple[str, ...] = WRITE_SUFFIXES) -> st
     return suffix
 
 
-def _while_they_fit(parts: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-    rows = 0
+def _write_workbook(
+    parts: Iterable[pd.DataFrame], file: BinaryIO, options: WriteOptions, source: Source | None
+) -> None:
+    from .workbook.own_copy import write_copy
+    from .workbook.writer import check_fits, write_workbook
+
+    taken, rows = [], 0
     for part in parts:
         check_fits(rows := rows + len(part), part.shape[1])
-        yield part
-
-
-def _write_parquet(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
-    from pyarrow import parquet
-
-    tables = (
-        pa.table([arrow_column(c) for _, c in p.items()], names=column_names(p)) for p in parts
-    )
-    first = next(tables)
-    with parquet.ParquetWriter(file, first.schema) as writer:
-        for table in chain([first], tables):
-            writer.write_table(table.cast(first.schema))
+        taken.append(part)
+    (write_copy if options.keep_workbook else write_workbook)(pd.concat(taken), file, source)

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from binstudio.core import StudioError, group_data_into_bins, read_table, write_table
 from binstudio.core.base.notices import collect_notices
-from binstudio.core.tables import stream, typed_files
+from binstudio.core.tables import stream
 from binstudio.core.tables.text import blocks as text_blocks
 from binstudio.core.tables.text import delimited
+from binstudio.core.tables.typed import parquet
 from support import command, error_of, notices_of
 
 HEAD = "Title\n\nid;a;b;\n"
@@ -24,7 +25,7 @@ def tiny_blocks(monkeypatch):
         monkeypatch.setattr(text_blocks, "CHUNK_BYTES", 1500)
         monkeypatch.setattr(text_blocks, "_LEAST_ROWS", 1)
         monkeypatch.setattr(stream, "STREAM_FROM_BYTES", 0)
-        monkeypatch.setattr(typed_files, "_CELLS_PER_PART", 300)
+        monkeypatch.setattr(parquet, "_CELLS_PER_PART", 300)
 
     return shrink
 

@@ -2,7 +2,6 @@ import datetime
 import gzip
 import zipfile
 
-import openpyxl
 import pandas as pd
 import pytest
 import xlsxwriter
@@ -307,13 +306,6 @@ def test_what_is_kept_or_guessed_in_doubt_gets_a_notice(saved, tmp_path):
     assert "as the header" in notices_of(read_table, saved("Al,Rome,NA\nBo,Oslo,5\n"))
     assert "thousands or decimals" in notices_of(read_table, saved("a\tb\n1.251\tx\n980\ty\n"))
     assert "two ways" in notices_of(read_table, saved("a;b\n$1.250;x\n$980;y\n"))
-    book = openpyxl.Workbook()
-    for row in (["zip", "v"], [742, "=1+1"]):
-        book.active.append(row)
-    book.active["A2"].number_format = "00000"
-    book.save(tmp_path / "made.xlsx")
-    notices = notices_of(read_table, tmp_path / "made.xlsx")
-    assert "leading zeros" in notices and "never been calculated" in notices
 
 
 def test_spaced_numbers_are_not_fused(saved):

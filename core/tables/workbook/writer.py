@@ -1,48 +1,99 @@
-"""Writing .xlsx, in which text is only ever text."""
+"""Writing a new .xlsx.
+
+XlsxWriter makes the workbook, with its headings, widths and charts. It takes one cell at a time,
+so the rows of each table are made a column at a time, and put in afterwards.
+"""
 
 from __future__ import annotations
 
-import datetime
 import io
-import math
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Iterator, Mapping
 from typing import Any, BinaryIO
 
+import numpy as np
 import pandas as pd
+import xlsxwriter
 
 from ...base import lazy_polars as pl
 from ...base.errors import Code, StudioError
 from ...base.progress import checkpoint
-from ...base.words import quoted
 from ...columns.names import column_names
-from ..plain_columns import plain_frame
+from ...kernels.chunks import map_ahead
+from ..source import Source
+from .area import SHEET_COLUMNS, SHEET_ROWS, Area
+from .cells import Cells, sheet_of, source_cells, value_cells
+from .number_formats import GENERAL, NumberFormat
+from .package import Package
 from .reader import AUTHOR
+from .sheet import Held, Sheet
+from .sheet_xml import SheetXml, joined_bytes
+from .styles import Styles
 
-SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
-_EXCEL_WHOLE_LIMIT = 10**15
-_FIRST_EXCEL_DATE = datetime.date(1900, 3, 1)
-
-
-class _AllDigits(float):
-    """XlsxWriter formats numbers to 16 digits, and a float may need 17."""
-
-    def __format__(self, spec: str) -> str:
-        return float.__repr__(self)
+_CELLS_AT_ONCE, _LEAST_ROWS = 100_000, 1000
+_DIGIT_PIXELS = 7
 
 
-def new_workbook(target: BinaryIO) -> Any:
-    import xlsxwriter
+class Book(xlsxwriter.Workbook):  # type: ignore[misc]
+    """It needs no temporary folder, which might be full."""
 
-    book = xlsxwriter.Workbook(target, {"constant_memory": True, "use_zip64": True})
-    book.set_properties({"author": AUTHOR})
+    def __init__(self, target: BinaryIO) -> None:
+        self._target, self._frame = target, io.BytesIO()
+        self.table_cells: dict[str, list[Cells]] = {}
+        """What goes under the headings of each sheet."""
+        super().__init__(self._frame, {"in_memory": True})
+
+    def __exit__(self, fault: object, *details: object) -> None:
+        if not fault:
+            self.close()
+
+    def close(self) -> None:
+        super().close()
+        package = Package(self._frame.getvalue())
+        styles, sheets = Styles(package), {}
+        for title, columns in self.table_cells.items():
+            part = package.sheet_part(title)
+            used = [np.array([styles.like(0, each) for each in c.formats]) for c in columns]
+            sheets[part] = _with_rows(SheetXml(package.read(part)), columns, used)
+        package.write(self._target, {**sheets, **styles.changed_part()})
+
+
+def new_workbook(target: BinaryIO, literal: bool = True) -> Any:
+    """A `literal` one holds nothing but values, and is read back with no judging of its cells."""
+    book = Book(target)
+    book.set_properties({"author": AUTHOR if literal else ""})
     return book
 
 
-def write_workbook(dataset: pd.DataFrame, file: BinaryIO) -> None:
-    packed = io.BytesIO()
-    with new_workbook(packed) as book:
-        write_sheet(book, "Data", dataset)
-    file.write(packed.getbuffer())
+def write_workbook(dataset: pd.DataFrame, file: BinaryIO, source: Source | None = None) -> None:
+    if not (source and (sheet := sheet_of(source))):
+        with new_workbook(file) as book:
+            write_sheet(book, "Data", dataset)
+        return
+    names, origins = column_names(dataset), source.origins(dataset)
+    columns = [
+        value_cells(name, dataset.iloc[:, place])
+        if origin is None
+        else source_cells(source, sheet, origin, dataset.index)
+        for place, (name, origin) in enumerate(zip(names, origins, strict=True))
+    ]
+    with new_workbook(file, source.cells.literal or set(origins) == {None}) as book:
+        page = _add_table(book, _legal_title(sheet.name), names, columns)
+        for place, origin in enumerate(origins):
+            if origin is not None:
+                _keep_heading(book, page, place, names[place], source, sheet, origin)
+
+
+def write_sheet(
+    book: Any, title: str, dataset: pd.DataFrame, formats: Mapping[str, str] | None = None
+) -> Any:
+    """The new sheet, which can still take charts, but no more cells."""
+    names = column_names(dataset)
+    columns = [
+        value_cells(name, dataset.iloc[:, place], (formats or {}).get(name))
+        for place, name in enumerate(names)
+    ]
+    return _add_table(book, title, names, columns)
 
 
 def check_fits(rows: int, columns: int) -> None:
@@ -55,39 +106,6 @@ def check_fits(rows: int, columns: int) -> None:
         )
 
 
-def write_sheet(
-    book: Any, title: str, dataset: pd.DataFrame, formats: Mapping[str, str] | None = None
-) -> None:
-    names, frame = column_names(dataset), plain_frame(dataset)
-    sheet, bold = book.add_worksheet(title), book.add_format({"bold": True})
-    sheet.freeze_panes(1, 0)
-    writers = []
-    for place, (name, column) in enumerate(zip(names, frame, strict=True)):
-        longest = column.str.len_chars().max() if column.dtype == pl.String else 0
-        longest = max(len(name), longest if isinstance(longest, int) else 0)
-        if longest > CELL_CHARACTERS:
-            message = f"Column {quoted(name)} has text longer than the {CELL_CHARACTERS:,}"
-            raise StudioError(
-                Code.FAILED, f"{message} characters that a cell holds. Write it as .csv.", "path"
-            )
-        least = 19 if column.dtype == pl.Datetime else 11
-        style = (
-            book.add_format({"num_format": formats[name]}) if formats and name in formats else None
-        )
-        sheet.set_column(place, place, min(50, max(least, longest + 2)), style)
-        write_text(sheet, 0, place, name, bold)
-        writers.append(_cell_writer(book, sheet, column))
-    # XlsxWriter takes one cell at a time, in row order.
-    for row, values in enumerate(frame.iter_rows(), 1):
-        if not row % 256:
-            checkpoint(row / frame.height)
-        for place, value in enumerate(values):
-            if value is not None:
-                writers[place](row, place, value)
-    if frame.height and all(value is None for value in frame.row(-1)):
-        sheet.write_string(frame.height, 0, "")
-
-
 def write_text(sheet: Any, row: int, place: int, text: str, *style: Any) -> None:
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would copy this into the file as markup. In pieces it is escaped.
@@ -96,39 +114,62 @@ def write_text(sheet: Any, row: int, place: int, text: str, *style: Any) -> None
         sheet.write_string(row, place, text, *style)
 
 
-def _cell_writer(book: Any, sheet: Any, column: pl.Series) -> Callable[[int, int, Any], Any]:
-    pattern = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss"}.get(type(column.dtype))
-    style = book.add_format({"num_format": pattern or "0"})
+def _add_table(book: Any, title: str, names: list[str], columns: list[Cells]) -> Any:
+    check_fits(len(columns[0].held), len(columns))
+    # A sheet ends at its last value, so a last row of blanks gets an empty text.
+    if all(Held.NOTHING in cells.held[-1:] for cells in columns):
+        columns[0].held[-1] = Held.TEXT
+    page, bold = book.add_worksheet(title), book.add_format({"bold": True})
+    page.freeze_panes(1, 0)
+    for place, (name, cells) in enumerate(zip(names, columns, strict=True)):
+        style, pixels = _style(book, cells.usual_format), round(cells.width * _DIGIT_PIXELS)
+        page.set_column_pixels(place, place, pixels, style, {"hidden": cells.is_hidden})
+        write_text(page, 0, place, name, bold)
+    book.table_cells[page.name] = columns
+    return page
 
-    def text(row: int, place: int, value: Any) -> None:
-        write_text(sheet, row, place, str(value))
 
-    def whole(row: int, place: int, value: int) -> None:
-        if abs(value) >= _EXCEL_WHOLE_LIMIT:
-            text(row, place, value)
-        else:
-            # Excel's general format would show twelve digits or more as 1.23457E+11.
-            sheet.write_number(row, place, value, style if abs(value) >= 10**11 else None)
+def _keep_heading(
+    book: Any, page: Any, place: int, name: str, source: Source, sheet: Sheet, origin: int
+) -> None:
+    """A year or a month over a column stays a number, in its format."""
+    if len(source.header_rows) == 1:
+        heading = source_cells(source, sheet, origin, pd.Index(source.header_rows))
+        if heading.held[0] == Held.NUMBER and heading.texts[0] == name:
+            page.write_number(
+                0, place, heading.numbers[0], _style(book, heading.usual_format, bold=True)
+            )
 
-    def number(row: int, place: int, value: float) -> None:
-        if math.isfinite(value):
-            sheet.write_number(row, place, _AllDigits(value))
-        else:
-            text(row, place, value)
 
-    def decimal(row: int, place: int, value: Any) -> None:
-        (number if len(value.as_tuple().digits) <= 15 else text)(row, place, value)
+def _style(book: Any, number_format: NumberFormat, **others: Any) -> Any:
+    return book.add_format(
+        others | {"num_format": number_format} if number_format != GENERAL else others
+    )
 
-    def date(row: int, place: int, value: datetime.date) -> None:
-        if value.toordinal() < _FIRST_EXCEL_DATE.toordinal():
-            text(row, place, value)
-        else:
-            sheet.write_datetime(row, place, value, style)
 
-    if column.dtype == pl.Boolean:
-        return sheet.write_boolean  # type: ignore[no-any-return]
-    if column.dtype.is_numeric():
-        return (
-            whole if column.dtype.is_integer() else number if column.dtype.is_float() else decimal
+def _legal_title(title: str) -> str:
+    """Other programs allow names that Excel does not."""
+    title = re.sub(r"[][:*?/\\\x00-\x1f]", " ", title)
+    return title.encode("utf-16-le")[:62].decode("utf-16-le", "ignore").strip("'") or "Data"
+
+
+def _with_rows(xml: SheetXml, columns: list[Cells], styles: list[np.ndarray]) -> Iterator[bytes]:
+    """`styles` has one for each format of each column."""
+    height, step = len(columns[0].held), max(_LEAST_ROWS, _CELLS_AT_ONCE // len(columns))
+
+    def rows_from(start: int) -> bytes:
+        part = slice(start, min(start + step, height))
+        numbers = pl.int_range(part.start + 2, part.stop + 2, eager=True).cast(pl.String)
+        cells = (
+            each.xml(part, numbers, place, styles[place][each.format_places[part]])
+            for place, each in enumerate(columns)
         )
-    return date if pattern else text
+        row = pl.concat_str(pl.lit('<row r="'), numbers, pl.lit('">'), *cells, pl.lit("</row>"))
+        return joined_bytes(pl.select(row).to_series())
+
+    yield xml.opening(Area(0, 0, height, len(columns) - 1)).encode()
+    yield joined_bytes(xml.pieces["xml"])
+    for done, rows in enumerate(map_ahead(rows_from, range(0, height, step))):
+        checkpoint(done * step / height)
+        yield rows
+    yield xml.closing().encode()

@@ -1,0 +1,1 @@
+"""Parquet and ARFF, whose columns come with their types."""

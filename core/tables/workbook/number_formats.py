@@ -1,0 +1,59 @@
+"""What a cell's number format says about its number."""
+
+import re
+from collections.abc import Callable
+from typing import TypeAlias
+
+NumberFormat: TypeAlias = int | str
+"""A pattern such as 0.0%, or the number of one of Excel's own, which differ by region."""
+
+GENERAL, WHOLE = 0, 1
+DATE, DATE_AND_TIME, TIME, DURATION = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss", "[h]:mm:ss"
+
+_CLOCKS = {18: "h:mm", 19: "h:mm:ss", 20: "h:mm", 21: "h:mm:ss", 45: "mm:ss", 47: "mm:ss.0"}
+_TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|.', re.S)
+_UP_TO = re.compile(r"\[<=([0-9]+)\]")
+
+
+def clock_units(pattern: NumberFormat) -> set[str]:
+    """Which of h, m and s a format shows. None of them if it shows a date too."""
+    tokens = _TOKEN.findall(_CLOCKS.get(pattern, "") if isinstance(pattern, int) else pattern)
+    letters = {token.lower() for token in tokens}
+    is_clock = letters & set("hs") and not letters & set("dy")
+    return letters & set("hms") if is_clock else set()
+
+
+def code_speller(pattern: NumberFormat) -> Callable[[int], str] | None:
+    """For a format such as 00000 or ###-####, which makes a whole number a code."""
+    sections: list[list[str]] = [[]]
+    for token in _TOKEN.findall(pattern if isinstance(pattern, str) else ""):
+        if token == ";":
+            sections.append([])
+        else:
+            sections[-1].append(token)
+    # Telephone numbers and postcodes have a short form and a long one.
+    limit = _UP_TO.search("".join(sections[0])) if len(sections) > 1 else None
+    short, long = sections[0], sections[bool(limit)]
+    if not (_is_code(short) and _is_code(long)):
+        return None
+    return lambda number: _spelt(number, short if limit and number <= int(limit[1]) else long)
+
+
+def _is_code(tokens: list[str]) -> bool:
+    if any(len(token) == 1 and token not in "0#-+() " for token in tokens):
+        return False
+    shape = "".join(token[-1] for token in tokens if token in ("0", "#", "-", "\\-"))
+    return shape.count("0") > 1 or bool(re.search("[0#]-[0#]", shape))
+
+
+def _spelt(number: int, tokens: list[str]) -> str:
+    """Digits fill their places from the right, and the first place takes all that are left."""
+    digits, shown = list(str(number or "")), []
+    first = next(at for at, token in enumerate(tokens) if token in ("0", "#"))
+    for at, token in reversed(list(enumerate(tokens))):
+        if token in ("0", "#"):
+            shown.append(digits.pop() if digits else token.strip("#"))
+            shown += digits[::-1] if at == first else []
+        elif token[0] not in "[_*":
+            shown.append(token[1:-1] if token[0] == '"' else token[-1])
+    return "".join(shown[::-1])

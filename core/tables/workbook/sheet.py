@@ -1,0 +1,36 @@
+"""A sheet as its workbook stores it, which is what a workbook is written from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .looks import Looks
+
+
+class Held(IntEnum):
+    NUMBER = 0
+    TEXT = 1
+    SWITCH = 2
+    ERROR = 3
+    NOTHING = 4
+    DATE = 5
+    TIME = 6
+    DURATION = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    name: str
+    held: NDArray[np.int8]
+    numbers: NDArray[np.float64]
+    """With every digit. Days for dates and times, 1 and 0 for switches, and NaN for the rest."""
+    looks: Looks
+    content: bytes
+    """The whole file."""
+    other_sheets: dict[str, bool]
+    """Whether each is hidden."""
+    is_xlsx: bool

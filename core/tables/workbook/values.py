@@ -1,0 +1,157 @@
+"""A sheet's values: what each cell holds, and how a text file would spell it."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Callable
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from python_calamine import CalamineSheet, CellError
+
+from ...base import lazy_polars as pl
+from ...base.progress import checkpoint
+from ...kernels.chunks import map_chunks
+from ..grid import Stored
+from . import moments
+from .area import Area
+from .looks import Looks, stored_numbers
+from .number_formats import clock_units, code_speller
+from .sheet import Held
+from .sheet_xml import SheetXml
+
+_EXCEL_DIGITS = 15
+_EXACT_TENS = np.array([float(10**power) for power in range(23)])
+
+_HELD = {
+    float: Held.NUMBER,
+    int: Held.NUMBER,
+    str: Held.TEXT,
+    bool: Held.SWITCH,
+    CellError: Held.ERROR,
+    type(None): Held.NOTHING,
+    datetime.date: Held.DATE,
+    datetime.datetime: Held.DATE,
+    datetime.time: Held.TIME,
+    datetime.timedelta: Held.DURATION,
+}
+_STORED = np.array([Stored.__members__.get(each.name, Stored.TEXT) for each in Held], np.int8)
+_SPELLINGS: dict[Held, Callable[[NDArray[np.float64]], pl.Series]] = {
+    Held.NUMBER: lambda numbers: pl.Series(numbers).cast(pl.String).str.strip_suffix(".0"),
+    Held.SWITCH: lambda numbers: pl.Series(["False", "True"]).gather(numbers.astype(np.uint8)),
+    Held.DATE: moments.date_texts,
+    Held.TIME: moments.clock_texts,
+    Held.DURATION: moments.clock_texts,
+}
+_EARLIEST_DAY, _LONGEST_DURATION = -693_593, 10_000
+
+
+class SheetValues:
+    """Each matrix has a place for every cell from A1 to the last value."""
+
+    def __init__(self, sheet: CalamineSheet) -> None:
+        try:
+            rows = sheet.to_python(False, preserve_errors=True, empty_as_none=True)
+        except OverflowError as error:
+            raise ValueError("a duration is too long") from error
+        shape = len(rows), len(rows[0])
+        objects = np.fromiter(chain.from_iterable(rows), object, shape[0] * shape[1])
+        del rows
+        kinds = bytearray(map(_HELD.__getitem__, map(type, objects)))
+        self.held = held = np.frombuffer(kinds, np.int8).reshape(shape)
+        objects = objects.reshape(shape)
+        self.numbers = np.full(shape, np.nan)
+        is_number = (held == Held.NUMBER) | (held == Held.SWITCH)
+        np.copyto(self.numbers, objects, casting="unsafe", where=is_number)
+        self._words = np.where(held == Held.TEXT, objects, np.array(None))
+        self._words[held == Held.ERROR] = [each.value for each in objects[held == Held.ERROR]]
+        self.numbers[held >= Held.DATE] = list(map(moments.days_of, objects[held >= Held.DATE]))
+
+    def take_days_from(self, xml: SheetXml, looks: Looks, is_from_1904: bool) -> None:
+        """calamine gives midnight for any day before 1900, and a date for 30 hours as h:mm."""
+        held, numbers = self.held, self.numbers
+        if not (held >= Held.DATE).any():
+            return
+        rows, columns, days = (c.to_numpy() for c in stored_numbers(xml, held >= Held.DATE))
+        units = list(map(clock_units, looks.formats))
+        is_clock = np.array([bool(each) for each in units])[looks.styles[rows, columns]]
+        has_hours = np.array(["h" in each for each in units])[looks.styles[rows, columns]]
+        in_a_day = (days >= 0) & (days < 1)
+        kinds = np.select(
+            [
+                days < _EARLIEST_DAY,
+                (held[rows, columns] == Held.DURATION) | (is_clock & ~has_hours),
+                in_a_day,
+                # A column that shows only the time may hold today's date too.
+                is_clock & (days < _LONGEST_DURATION),
+            ],
+            [Held.NUMBER, Held.DURATION, Held.TIME, Held.DURATION],
+            Held.DATE,
+        )
+        in_durations = np.isin(columns, np.unique(columns[kinds == Held.DURATION]))
+        held[rows, columns] = np.where(in_durations & (kinds == Held.TIME), Held.DURATION, kinds)
+        numbers[rows, columns] = days + (kinds == Held.DATE) * is_from_1904 * moments.DAYS_TO_1904
+
+    def blank(self, cells: list[tuple[int, int]]) -> None:
+        for row, column in cells:
+            place = Area(row, column, row, column).slices
+            self.held[place], self.numbers[place], self._words[place] = Held.NOTHING, np.nan, None
+
+    def fill_merges(self, looks: Looks) -> None:
+        """Each row of a merged cell gets its value."""
+        for area in looks.merges:
+            for matrix in (self.held, self.numbers, self._words, looks.styles):
+                cells = matrix[area._replace(right=area.left).slices]
+                cells[1:] = cells[:1]
+
+    def spelt(self, looks: Looks) -> tuple[pl.DataFrame, NDArray[np.int8]]:
+        """The cells as text, and what each is. A number formatted as a code is text."""
+        stored, columns = _STORED[self.held], {}
+        spellers = {
+            style: speller
+            for style, pattern in enumerate(looks.formats)
+            if (speller := code_speller(pattern))
+        }
+        for place in range(self.held.shape[1]):
+            checkpoint(place / self.held.shape[1])
+            held, numbers = self.held[:, place].copy(), self.numbers[:, place]
+            texts = pl.repeat(None, len(held), dtype=pl.String, eager=True)
+            for kind in map(Held, np.flatnonzero(np.bincount(held)).tolist()):
+                rows = np.flatnonzero(held == kind)
+                if kind in (Held.TEXT, Held.ERROR):
+                    words = pl.Series(self._words[rows, place].tolist(), dtype=pl.String)
+                    texts = texts.scatter(rows, words.replace("", None))
+                elif kind != Held.NOTHING:
+                    texts = texts.scatter(rows, _SPELLINGS[kind](numbers[rows]))
+            styles = looks.styles[:, place]
+            rows = np.flatnonzero((held == Held.NUMBER) & np.isin(styles, list(spellers)))
+            if len(rows := rows[(numbers[rows] >= 0) & (numbers[rows] % 1 == 0)]):
+                pairs = zip(styles[rows].tolist(), numbers[rows].tolist(), strict=True)
+                texts = texts.scatter(rows, [spellers[style](int(n)) for style, n in pairs])
+                stored[rows, place] = Stored.TEXT
+            columns[str(place)] = texts
+        return pl.DataFrame(columns), stored
+
+    def as_compared(self, keeps_every_digit: bool) -> NDArray[np.float64]:
+        """Numbers as Excel compares them, and durations in seconds."""
+        values = self.numbers.copy()
+        if not keeps_every_digit:
+            flat = values.reshape(-1)
+            map_chunks(lambda chunk: _round_as_excel(flat[chunk]), len(flat))
+        is_duration = self.held == Held.DURATION
+        values[is_duration] = moments.seconds_of(self.numbers[is_duration])
+        return values
+
+
+def _round_as_excel(numbers: NDArray[np.float64]) -> None:
+    """In place, to 15 significant digits. Whole numbers keep all of theirs."""
+    places = np.flatnonzero(np.abs(numbers) > np.trunc(np.abs(numbers)))
+    given = numbers[places]
+    power = _EXCEL_DIGITS - 1 - np.floor(np.log10(np.abs(given)))
+    scale = _EXACT_TENS[power.clip(0, len(_EXACT_TENS) - 1).astype(np.intp)]
+    digits = np.rint(scaled := given * scale)
+    numbers[places] = digits / scale
+    # The product is off by a sixteenth at most, which matters only near a half.
+    in_doubt = (np.abs(scaled - digits) > 0.43) | (power >= len(_EXACT_TENS))
+    numbers[places[in_doubt]] = [float(f"{n:.{_EXCEL_DIGITS}g}") for n in given[in_doubt].tolist()]

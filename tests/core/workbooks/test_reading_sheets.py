@@ -1,0 +1,125 @@
+import numpy as np
+import openpyxl
+import pytest
+from books import TYPED, edited, made
+from hypothesis import given
+from hypothesis import strategies as st
+
+from binstudio.core import read_table
+from binstudio.core.tables.workbook.reader import workbook_grid
+from binstudio.core.tables.workbook.values import _round_as_excel
+from support import columns, error_of, notices_of
+
+
+def grid_of(path):
+    return workbook_grid(path.read_bytes(), None)
+
+
+def spelt(tmp_path, number, pattern, **options):
+    with made(tmp_path / "a.xlsx", **options) as (book, sheet):
+        sheet.write(0, 0, number, book.add_format({"num_format": pattern}))
+    return grid_of(tmp_path / "a.xlsx").cells.item()
+
+
+@pytest.mark.parametrize(
+    ("number", "pattern", "text"),
+    [
+        (742, "00000", "00742"),
+        (1234567, "00000", "1234567"),
+        (0, "000", "000"),
+        (1234567, "000\\-00\\-0000", "001-23-4567"),
+        (12345678901, '000\\.000\\.000"-"00', "123.456.789-01"),
+        (42, '"INV-"0000;@', "INV-0042"),
+        (5550123, "[<=9999999]###\\-####;\\(###\\)\\ ###\\-####", "555-0123"),
+        (2025550123, "[<=9999999]###\\-####;\\(###\\)\\ ###\\-####", "(202) 555-0123"),
+        (7.5, "00000", "7.5"),
+        (0.794, "0.0%", "0.794"),
+        (1200, "#,##0.00", "1200"),
+        (1200, "#\\ ##0", "1200"),
+        (12, '0" kg";\\-0" kg"', "12"),
+        (0.1 + 0.7, "General", "0.7999999999999999"),
+        (45322, 14, "2024-01-31"),
+        (45322.5, "d mmm yy", "2024-01-31 12:00:00"),
+        (1, "yyyy-mm-dd", "1900-01-01"),
+        (-18260, "yyyy-mm-dd", "1850-01-01"),
+        (0.396, "h:mm", "09:30:14.400"),
+        (1.25, "h:mm", "30:00:00"),
+        (45322.5, "h:mm", "2024-01-31 12:00:00"),
+        (-0.25, "[h]:mm", "-06:00:00"),
+    ],
+)
+def test_how_a_number_is_spelt_for_a_text_file(number, pattern, text, tmp_path):
+    assert spelt(tmp_path, number, pattern) == text
+
+
+def test_dates_counted_from_1904(tmp_path):
+    assert spelt(tmp_path, 43860, "yyyy-mm-dd", date_1904=True) == "2024-01-31"
+
+
+@given(st.lists(st.floats(allow_nan=False) | st.floats(-1e6, 1e6), min_size=50))
+def test_rounding_to_15_digits_is_exact(numbers):
+    _round_as_excel(rounded := np.array(numbers))
+    assert rounded.tolist() == [n if np.trunc(n) == n else float(f"{n:.15g}") for n in numbers]
+
+
+def test_formulas_that_store_0_for_want_of_a_calculation_are_blank():
+    assert read_table(TYPED / "uncalculated.xlsx")["amount"].isna().all()
+    assert "5 cells, starting with C2" in notices_of(read_table, TYPED / "uncalculated.xlsx")
+
+
+def test_formulas_that_store_nothing_are_blank(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["a", "b"], [1, "=A2"], [2, 5]):
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert columns(read_table(tmp_path / "a.xlsx"))["b"] == [None, 5]
+    assert "never been calculated" in notices_of(read_table, tmp_path / "a.xlsx")
+
+
+def test_a_calculated_0_is_0(tmp_path):
+    saved = edited(TYPED / "uncalculated.xlsx", tmp_path, "xl/workbook.xml", 'fullCalc\\S+"', "")
+    assert columns(read_table(saved))["amount"] == [0] * 5 and not notices_of(read_table, saved)
+    with made(tmp_path / "a.xlsx", [["a"]]) as (_, sheet):
+        sheet.write_formula("A2", "=1-1", None, 0)
+        sheet.write_formula("A3", "=1+1", None, 2)
+    assert columns(read_table(tmp_path / "a.xlsx")) == {"a": [0, 2]}
+
+
+def test_cells_merged_downward_fill_their_rows():
+    assert columns(read_table(TYPED / "merged-down.xlsx"))["year"] == [2023, 2023, 2024, 2024]
+
+
+def test_slips_in_the_zips_headers_do_not_matter():
+    assert len(read_table(TYPED / "zip-times.xlsx")) == 4
+
+
+def test_rows_that_the_workbook_marks(tmp_path):
+    assert grid_of(TYPED / "table-totals.xlsx").totals == {9}
+    with made(tmp_path / "a.xlsx", [["a", "b"], [1], [2], [3]]) as (_, sheet):
+        sheet.set_row(2, options={"hidden": True})
+        sheet.write_formula("B4", "=SUM(A$2:A4)", None, 6)
+        sheet.write_formula("A5", "=SUM(A2:A4)", None, 6)
+    grid = grid_of(tmp_path / "a.xlsx")
+    assert (grid.hidden, grid.totals) == ({2}, {4})
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement"),
+    [
+        (r' r="\w+"', ""),
+        (r"<(/?)(?=\w)|xmlns(?==)", lambda m: "xmlns:x" if m[1] is None else f"<{m[1]}x:"),
+        (r'<c (r="\w+") (s="\d+")', r"<c\n\2 \1"),
+        ('"', "'"),
+    ],
+)
+def test_other_programs_ways_with_xml(pattern, replacement, tmp_path):
+    with made(tmp_path / "a.xlsx", [["id", "zip"], ["a"], ["b"]]) as (book, sheet):
+        sheet.write_column("B2", [742, 10115], book.add_format({"num_format": "00000"}))
+    other = edited(tmp_path / "a.xlsx", tmp_path, "xl/worksheets/sheet1.xml", pattern, replacement)
+    assert columns(read_table(other)) == {"id": ["a", "b"], "zip": ["00742", "10115"]}
+
+
+@pytest.mark.parametrize("part", ["xl/worksheets/sheet1.xml", "xl/styles.xml", "xl/workbook.xml"])
+def test_a_part_that_is_cut_short_is_named_as_damage(part, tmp_path):
+    cut = edited(TYPED / "durations.xlsx", tmp_path, part, r"(?s)(?<=.{500}).*", "")
+    assert "damaged" in error_of(read_table, cut).message
