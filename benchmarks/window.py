@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 from measure import mixed_table, print_heading, print_row, seconds, side_by_side
 from qtpy.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from qtpy.QtGui import QDragEnterEvent, QDropEvent
@@ -31,9 +32,9 @@ app = QApplication([]); window = QMainWindow(); window.show()
 OURS = """import gc, os
 gc.disable()
 import binstudio.cli.entry
-from binstudio.gui.system_check import check_system
+from binstudio.gui.shell.system_check import check_system
 check_system(True)
-from binstudio.gui.app import start
+from binstudio.gui.shell.app import start
 app, window = start()
 """
 UNTIL_PAINTED = """
@@ -186,14 +187,19 @@ def editor(bench, bins):
     )
 
 
-def large_flow(bench, count):
+def flow_of(count):
     flow = Experiment()
     for number in range(count):
-        node = flow.add(NODE_TYPES["split_data" if number else "enter_data_manually"])
+        node = flow.add(NODE_TYPES["split_data" if number else "enter_data_manually"], str(number))
         node.position = (number % 10 * 270, number // 10 * 110)
         if number:
             flow.wire(flow.nodes[max(0, number - 10)], node)
     flow.nodes[0].values = flow.nodes[0].edited({"cells": "a\n" + "1\n" * 100})
+    return flow
+
+
+def large_flow(bench, count):
+    flow = flow_of(count)
     opening = bench.pause(lambda: bench.window.document.replace(flow))
     bench.canvas.fit()
     bench.settle()
@@ -210,6 +216,38 @@ def large_flow(bench, count):
         "",
         f"{ms(opening)}, {ms(bench.pause(bench.window.flows.run))}",
     )
+
+
+def largest_flow(bench):
+    window = bench.window
+    window.document.replace(flow_of(5000))
+    bench.settle()
+    steps = (
+        window.nodes.select_all.trigger,
+        window.nodes.delete.trigger,
+        window.document.history.undo,
+    )
+    pauses = ", ".join(ms(bench.pause(step)) for step in steps)
+    print_row("Longest pause selecting, deleting, then restoring 5,000 nodes", "", pauses)
+
+
+def reopening(bench, folder):
+    pd.DataFrame(np.random.default_rng(0).random((10**7, 4))).rename(columns=str).to_parquet(
+        source := folder / "long.parquet"
+    )
+    used = []
+    for _ in range(5):
+        flow = Experiment()
+        data = flow.add(NODE_TYPES["import_data"], path=str(source))
+        flow.wire(data, bins := flow.add(NODE_TYPES["group_data_into_bins"]))
+        bench.window.document.replace(flow)
+        bench.scene.select([bins])
+        bench.pause(bench.window.flows.run)
+        used.append(f"{psutil.Process().memory_info().rss / 1e6:,.0f}")
+    print_row("MB in use as a flow of 10M x 4 is opened and run five times", "", ", ".join(used))
+    closing = bench.pause(lambda: bench.window.document.replace(Experiment()))
+    left = psutil.Process().memory_info().rss / 1e6
+    print_row("Longest pause closing it, and MB left", "100 ms", f"{ms(closing)}, {left:,.0f}")
 
 
 def selector(bench):
@@ -243,6 +281,8 @@ def main():
         editor(bench, main_job(bench, Path(folder)))
         for count in (200, 500):
             large_flow(bench, count)
+        largest_flow(bench)
+        reopening(bench, Path(folder))
         selector(bench)
         bench.window.shut_down()
 

@@ -107,11 +107,12 @@ class BinTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _table(self, X: Any, reset: bool) -> pd.DataFrame:
         """Each column keeps its own type: one type for all would move values across edges."""
-        if isinstance(X, pd.DataFrame) or (
-            hasattr(X, "__arrow_c_stream__") and hasattr(X, "columns")
-        ):
+        is_frame = hasattr(X, "columns") and hasattr(X, "__arrow_c_stream__")
+        if is_frame and not isinstance(X, pd.DataFrame):
+            X = _from_arrow(pa.table(X))
+        if isinstance(X, pd.DataFrame):
             validate_data(self, X, reset=reset, skip_check_array=True)
-            table = X if isinstance(X, pd.DataFrame) else _from_arrow(pa.table(X))
+            table = X
         else:
             table = pd.DataFrame(validate_data(self, X, reset=reset, ensure_all_finite=False))
             if isinstance(X, list | tuple) or getattr(X, "dtype", None) == np.object_:

@@ -9,6 +9,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import pandas as pd
+import pyarrow as pa
 from qtpy.QtCore import QObject, QTimer, Signal
 from ryvencore.NodePort import NodeInput, NodeOutput
 
@@ -285,5 +286,10 @@ class Runs(QObject):
     def _on_replaced(self) -> None:
         closed, self._runner, self._watched = self._runner, self._document.flow.runner, None
         self.cancel()
-        # In its turn, after any step that is still ending. The panes held results in cycles.
-        self.work_lane.submit(closed.forget, lambda _: gc.collect(), self.failed.emit)
+        # In its turn, after any step that is still ending.
+        self.work_lane.submit(closed.forget, lambda _: _give_back_memory(), self.failed.emit)
+
+
+def _give_back_memory() -> None:
+    gc.collect()  # Closed panes and viewers hold their tables in cycles.
+    pa.default_memory_pool().release_unused()

@@ -146,9 +146,7 @@ class MainWindow(QMainWindow):
         document, canvas, editor = self.document, self.canvas, self.preview.editor
         for signal in (
             document.replaced,
-            document.node_added,
-            document.node_removed,
-            document.changed,
+            document.history.indexChanged,
             document.history.cleanChanged,
         ):
             signal.connect(self._show_state)
