@@ -45,7 +45,7 @@ class StudioError(Exception):
         return f"{self.message} (Error {self.code:04d})"
 
 
-def as_studio_error(error: Exception) -> StudioError:
+def as_studio_error(error: BaseException) -> StudioError:
     """Plain words for any failure, so that nobody is shown a traceback."""
     if isinstance(error, StudioError):
         return error

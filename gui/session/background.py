@@ -64,7 +64,7 @@ class Lane(QObject):
                     self.post(job, done, work())
             except Cancelled:
                 pass
-            except Exception as error:
+            except BaseException as error:  # A panic in a Rust library is no Exception.
                 if not isinstance(error, StudioError):
                     logging.getLogger("binstudio").exception("Background work failed")
                 self.post(job, failed, as_studio_error(error))

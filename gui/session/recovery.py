@@ -71,8 +71,8 @@ class Recovery(QObject):
         for path in sorted(self.folder.glob("*.json"), key=lambda p: -p.stat().st_mtime):
             lock = _lock_for(path)
             # A living window's lock cannot be removed. Taking the lock would fail on a full disk.
-            is_free = not Path(lock.fileName()).exists() or lock.removeStaleLockFile()
-            if path != self._path and is_free:
+            is_locked = Path(lock.fileName()).exists()
+            if path != self._path and (not is_locked or lock.removeStaleLockFile()):
                 try:
                     kept = FLOW_FORMAT.load(path, _Kept)
                     flow = from_record(kept, None, "The unsaved flow")

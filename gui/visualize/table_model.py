@@ -67,8 +67,9 @@ class TableModel(QAbstractTableModel):
 
     def reorder(self, order: Array | None) -> None:
         self.order, self._blocks = order, {}
-        self.dataChanged.emit(self.index(0, 0), self.index(self._shape[0] - 1, self._shape[1] - 1))
-        self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, 0)
+        if (last := self.index(self._shape[0] - 1, self._shape[1] - 1)).isValid():
+            self.dataChanged.emit(self.index(0, 0), last)
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, 0)
 
     def rows(self, start: int, stop: int) -> Any:
         return slice(start, stop) if self.order is None else self.order[start:stop]

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pandas as pd
+import polars as pl
 import pytest
 from qtpy.QtCore import QPoint, QRectF, Qt
 from qtpy.QtGui import QPainter
@@ -70,6 +71,21 @@ def test_an_unexpected_exception_is_logged_and_interrupts_only_once(opened, qtbo
         qtbot.waitUntil(shown)
     assert "boom" not in opened.asked[0] and "flow is safe" in opened.asked[0]
     assert caplog.text.count("boom") == 1 and len(opened.flow.nodes) == 3
+
+
+def test_sorting_a_table_with_no_rows(user, qtlog):
+    TableModel(user.window, pd.DataFrame({"a": []})).reorder(None)
+    assert not [record for record in qtlog.records if "invalid index" in record.message]
+
+
+def test_a_panic_in_a_library_ends_the_run_with_a_message(opened, monkeypatch):
+    def panic(*_):
+        raise pl.exceptions.PanicException("no")
+
+    monkeypatch.setattr(type(opened.bins), "compute", panic)
+    opened.will_answer("OK")
+    opened.keys("F5")
+    assert "unexpected" in opened.asked[0] and not opened.window.runs.is_busy
 
 
 CRASH = """

@@ -1,21 +1,28 @@
 """Mouse and keys. Events go to the window, so Qt routes them just as it would a user's."""
 
 from qtpy.QtCore import QEvent, QPoint, QPointF, Qt
-from qtpy.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QKeySequence
+from qtpy.QtGui import (
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+)
 from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QApplication
 
-LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
-PLAIN = Qt.KeyboardModifier.NoModifier
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 def aim(widget, point):
     return widget.window().windowHandle(), widget.mapTo(widget.window(), point)
 
 
-def click(widget, point=None, button=LEFT, held=PLAIN):
+def click(widget, point=None, held=PLAIN):
     window, point = aim(widget, widget.rect().center() if point is None else point)
-    QTest.mouseClick(window, button, held, point)
+    QTest.mouseClick(window, LEFT, held, point)
 
 
 def double_click(widget, point):
@@ -23,13 +30,26 @@ def double_click(widget, point):
     QTest.mouseDClick(window, LEFT, PLAIN, point)
 
 
-def drag(widget, start, end, button=LEFT, midway=lambda: None):
+def right_click(widget, point):
+    window, point = aim(widget, point)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, window.mapToGlobal(point))
+    QApplication.sendEvent(window, event)
+
+
+def hover(widget, point):
+    QTest.mouseMove(*aim(widget, point))
+    QApplication.sendEvent(
+        widget, QHelpEvent(QEvent.Type.ToolTip, point, widget.mapToGlobal(point))
+    )
+
+
+def drag(widget, start, end, midway):
     (window, start), (_, end) = aim(widget, start), aim(widget, end)
-    QTest.mousePress(window, button, PLAIN, start)
+    QTest.mousePress(window, LEFT, PLAIN, start)
     QTest.mouseMove(window, (start + end) / 2)
     midway()
     QTest.mouseMove(window, end)
-    QTest.mouseRelease(window, button, PLAIN, end)
+    QTest.mouseRelease(window, LEFT, PLAIN, end)
 
 
 def let_go(widget):

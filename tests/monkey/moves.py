@@ -34,10 +34,11 @@ HELD = [hands.PLAIN] * 6 + [Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModi
 MOST_NODES = 14
 
 # How often each move is made: anywhere, and in the main window alone.
-ANYWHERE = {"click": 9, "push": 9, "choose": 12, "type": 12, "key": 8, "drag": 6, "wheel": 1}
+ANYWHERE = {"click": 14, "fiddle": 10, "push": 9, "choose": 12, "type": 12, "key": 6}
 ANYWHERE |= {"resize": 1, "maximise": 1}
 ON_THE_FLOW = {"select": 14, "add": 7, "drop": 2, "wire": 4, "move": 2, "port": 4, "menu": 3}
 ON_THE_FLOW |= {"shortcut": 4, "run": 6, "cancel": 1, "undo": 3, "reopen": 0.5, "rewrite": 0.5}
+ON_THE_FLOW |= {"visualize": 1.5}
 
 
 class Monkey:
@@ -92,12 +93,29 @@ class Monkey:
 
     def click(self):
         if widget := self.find():
-            point, chance = self.point_in(widget), self.random.random()
-            if chance < 0.3:
-                hands.double_click(widget, point)
-            else:
-                button = hands.RIGHT if chance < 0.4 else hands.LEFT
-                hands.click(widget, point, button, self.one_of(HELD))
+            self.poke(widget)
+
+    def poke(self, widget):
+        point = self.point_in(widget)
+        gestures = [
+            lambda: hands.click(widget, point, self.one_of(HELD)),
+            lambda: hands.double_click(widget, point),
+            lambda: hands.right_click(widget, point),
+            lambda: hands.hover(widget, point),
+            lambda: hands.turn_wheel(widget, point, self.one_of([-5, -1, 1, 5]), self.one_of(HELD)),
+            lambda: self.drag_between(widget, point, self.point_in(widget)),
+        ]
+        self.random.choices(gestures, [4, 2, 1, 1, 1, 4])[0]()
+
+    def fiddle(self):
+        """With one of the widgets that handle the mouse themselves, such as the histogram."""
+        kinds = {type(each) for each in self.top.findChildren(QWidget)}
+        own = [k for k in kinds if "binstudio" in k.__module__ and "mousePressEvent" in vars(k)]
+        if widget := self.find(*sorted(own, key=str)):
+            self.poke(widget)
+            for _ in range(self.random.randrange(4)):
+                if QApplication.focusWidget() is widget:
+                    self.key()
 
     def push(self):
         if button := self.find(QAbstractButton):
@@ -118,19 +136,10 @@ class Monkey:
     def key(self):
         hands.press(self.top, self.note(self.one_of(KEYS)))
 
-    def drag(self):
-        if widget := self.find():
-            self.drag_between(widget, self.point_in(widget), self.point_in(widget))
-
     def drag_between(self, widget, start, end):
         """Now and then, a key is pressed with the button still down."""
         interruption = self.one_of([self.shortcut, self.key, *[lambda: None] * 10])
         hands.drag(widget, start, end, midway=interruption)
-
-    def wheel(self):
-        if widget := self.find():
-            notches = self.one_of([-5, -1, 1, 5])
-            hands.turn_wheel(widget, self.point_in(widget), notches, self.one_of(HELD))
 
     def resize(self):
         self.top.showNormal()
@@ -217,6 +226,10 @@ class Monkey:
 
     def run(self):
         hands.press(self.top, "F5")
+
+    def visualize(self):
+        hands.click(self.canvas, self.spot(self.scene.nodes.values()))
+        hands.press(self.top, "Ctrl+E")
 
     def cancel(self):
         hands.press(self.top, "F5", "Ctrl+.")
