@@ -31,7 +31,8 @@ class NodeActions:
     def __init__(self, canvas: Canvas, runs: Runs, flows: FlowActions, ports: PortActions) -> None:
         self._canvas, self._scene, self._document = canvas, canvas.flow_scene, canvas.document
         self._runs, self._ports = runs, ports
-        self.delete = self._action("&Delete", self._delete, _Key.Delete, "Backspace")
+        # Not the standard key, which on X11 takes Ctrl+D too.
+        self.delete = self._action("&Delete", self._delete, "Del", "Backspace")
         self.cut = self._action("Cu&t", self._cut, _Key.Cut)
         self.copy = self._action("&Copy", self._copy, _Key.Copy)
         self.paste = self._action("&Paste", self._paste, _Key.Paste)
