@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -15,7 +17,8 @@ def arrow_column(column: pd.Series) -> pa.Array:
     if isinstance(column.dtype, pd.SparseDtype):
         column = pd.Series(np.asarray(column))
     if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype.kind == "O":
-        column = column.cat.rename_categories(column.cat.categories.map(str).astype("str"))
+        names: Any = column.cat.categories.map(str).astype("str")
+        column = column.cat.rename_categories(names)
     # NumPy rules out blanks ten times as quickly as Arrow looks for them.
     if column.dtype == np.float64 and not np.isnan((values := column.to_numpy()).min(initial=0)):
         return pa.array(values)

@@ -33,6 +33,9 @@ class Area(NamedTuple):
         rows_meet = self.top <= other.bottom and other.top <= self.bottom
         return rows_meet and self.left <= other.right and other.left <= self.right
 
+    def joined(self, other: Area) -> Area:
+        return Area(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
     @property
     def slices(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom + 1), slice(self.left, self.right + 1)

@@ -17,7 +17,7 @@ from ..plain_columns import plain_frame
 from ..source import Source
 from . import moments, number_formats
 from .area import column_letters
-from .number_formats import GENERAL, NumberFormat
+from .number_formats import GENERAL, NumberFormat, number_texts
 from .sheet import Held, Sheet
 
 CELL_CHARACTERS = 32_767
@@ -44,27 +44,26 @@ _NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 
 @dataclass(frozen=True)
 class Cells:
-    numbers: pl.Series
+    numbers: NDArray[np.float64]
     texts: pl.Series
-    """They count only where there is no number."""
+    """They count only where the number is NaN."""
     held: NDArray[np.int8]
-    formats: list[NumberFormat]
-    format_places: NDArray[np.intp]
-    """Which of the formats each cell has."""
+    format_keys: NDArray[np.integer]
+    formats: dict[int, NumberFormat]
     width: float
     """In characters, with the margins."""
     is_hidden: bool = False
 
     @property
     def usual_format(self) -> NumberFormat:
-        return self.formats[np.bincount(self.format_places, minlength=1).argmax()]
+        return self.formats.get(int(np.bincount(self.format_keys, minlength=1).argmax()), GENERAL)
 
     def xml(
         self, part: slice, rows: pl.Series, column: int, styles: NDArray[np.intp], prefix: str = ""
     ) -> pl.Series:
         """For a part of the cells, given the row number (as text) and the style of each."""
         held = self.held[part]
-        numbers = self.numbers[part].cast(pl.String).str.strip_suffix(".0")
+        numbers = number_texts(self.numbers[part])
         content = numbers.fill_null(_escaped(self.texts[part])) if numbers.has_nulls() else numbers
         markup = [[re.sub("(?<=[</]):", prefix, tag) for tag in tags] for tags in _MARKUP]
         used = np.flatnonzero(np.bincount(styles))
@@ -88,21 +87,24 @@ def sheet_of(source: Source | None) -> Sheet | None:
 def source_cells(source: Source, sheet: Sheet, origin: int, rows: pd.Index) -> Cells:
     """A column just as the workbook that it came from holds it."""
     place, looks = source.places[origin], sheet.looks
-    cells = rows.to_numpy() - 1, place
-    held, numbers, texts = sheet.held[cells], sheet.numbers[cells], source.texts(origin, rows)
+    # Unbroken rows are a view of the sheet, and take no memory.
+    is_unbroken = len(rows) and (np.diff(rows) == 1).all()
+    taken = slice(rows[0] - 1, rows[-1]) if is_unbroken else rows.to_numpy() - 1
+    held, numbers = sheet.held[taken, place], sheet.numbers[taken, place]
+    texts = source.cells.cells.to_series(place)[taken]
     if sheet.is_xlsx:
-        used, places = np.unique(looks.styles[cells], return_inverse=True)
-        formats = [looks.formats[style] for style in used]
+        keys = sheet.styles[taken, place]
+        formats = {key: looks.formats[key] for key in np.flatnonzero(np.bincount(keys)).tolist()}
     else:
-        formats, places = [_FOR_WANT_OF_A_FORMAT.get(each, GENERAL) for each in Held], held
+        keys = held.astype(np.int32)
+        formats = {each: _FOR_WANT_OF_A_FORMAT.get(each, GENERAL) for each in Held}
         if (numbers[held == Held.DATE] % 1).any():
             formats[Held.DATE] = number_formats.DATE_AND_TIME
     held = np.where(held >= Held.DATE, Held.NUMBER, held)
     if (errors := held == Held.ERROR).any():
         held[errors & ~texts.is_in(_ERRORS).fill_null(False).to_numpy()] = Held.TEXT
     width = looks.widths.get(place) or _width_for(texts)
-    filled, is_hidden = pl.Series(numbers, nan_to_null=True), place in looks.hidden_columns
-    return Cells(filled, texts, held, formats, places.astype(np.intp), width, is_hidden)
+    return Cells(numbers, texts, held, keys, formats, width, place in looks.hidden_columns)
 
 
 def value_cells(
@@ -112,17 +114,17 @@ def value_cells(
     their dates from a later `first_day`."""
     values = plain_frame(column.to_frame()).to_series()
     kind, held = values.dtype, Held.NUMBER
-    formats: list[NumberFormat] = [GENERAL]
+    usual: NumberFormat = GENERAL
     numbers = pl.repeat(None, len(values), dtype=pl.Float64, eager=True)
     if column.dtype.kind == "m":
         seconds = column.dt.total_seconds().to_numpy(float, na_value=np.nan)
         numbers = pl.Series(seconds / moments.DAY_SECONDS, nan_to_null=True)
-        formats = [number_formats.DURATION]
+        usual = number_formats.DURATION
     elif kind.is_temporal():
         numbers = moments.days_of_dates(values)
         is_held = numbers.is_between(first_day or moments.FIRST_SURE_DAY, moments.END_DAY, "left")
         numbers = _only(numbers - first_day, is_held)
-        formats = [number_formats.DATE if kind == pl.Date else number_formats.DATE_AND_TIME]
+        usual = number_formats.DATE if kind == pl.Date else number_formats.DATE_AND_TIME
     elif kind == pl.Boolean:
         numbers, held = values.cast(pl.Float64), Held.SWITCH
     elif kind.is_float():
@@ -131,7 +133,7 @@ def value_cells(
         numbers = values.cast(pl.Float64)
         numbers = _only(numbers, numbers.abs() < _EXCEL_WHOLE_LIMIT)
         if (numbers.abs() >= _SHOWN_IN_FULL_BELOW).any():
-            formats = [number_formats.WHOLE]
+            usual = number_formats.WHOLE
     elif kind.is_decimal():
         values = values.cast(pl.String).str.replace(r"\.0*$|(\..*?)0+$", "$1")
         digits = values.str.replace_all(r"\D", "").str.strip_chars_start("0").str.len_bytes()
@@ -142,10 +144,10 @@ def value_cells(
         raise StudioError(Code.FAILED, f"{message} that a cell holds. Write it as .csv.", "path")
     is_text, is_blank = texts.is_not_null().to_numpy(), numbers.is_null().to_numpy()
     kinds = np.select([is_text, is_blank], [Held.TEXT, Held.NOTHING], held).astype(np.int8)
-    shown = len(formats[0]) if isinstance(formats[0], str) else 15 * (formats[0] != GENERAL)
+    shown = len(usual) if isinstance(usual, str) else 15 * (usual != GENERAL)
     width = _width_for(texts, max(len(name), shown))
-    places = np.zeros(len(values), np.intp)
-    return Cells(numbers, texts, kinds, [wanted] if wanted else formats, places, width)
+    keys = np.zeros(len(values), np.int8)
+    return Cells(numbers.to_numpy(), texts, kinds, keys, {0: wanted or usual}, width)
 
 
 def _only(values: pl.Series, kept: pl.Series) -> pl.Series:

@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ...base import lazy_polars as pl
-from .area import SHEET_COLUMNS, Area, column_letters
-from .number_formats import GENERAL, NumberFormat
+from .area import SHEET_COLUMNS, Area
+from .number_formats import GENERAL, NumberFormat, may_show_days
 from .package import Package
 from .sheet_xml import ROW_TAG, SheetXml, attribute
 from .styles import Styles
 
-_OWN_SUM = r"^(?:SUM\(|SUBTOTAL\((?:10)?9,)([A-Z]+)([0-9]{1,7}):([A-Z]+)([0-9]{1,7})\)$"
+_SUM = r"^(?:SUM\(|SUBTOTAL\((?:10)?9,)([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})\)$"
 
 
 @dataclass(frozen=True)
 class Looks:
-    """Each matrix has a place for every cell from A1 to the last value."""
-
-    styles: NDArray[np.int32]
     formats: list[NumberFormat] = field(default_factory=lambda: [GENERAL])
     """Of each style."""
     widths: dict[int, float] = field(default_factory=dict)
@@ -29,51 +24,66 @@ class Looks:
     hidden_rows: frozenset[int] = frozenset()
     totals_rows: frozenset[int] = frozenset()
     merges: list[Area] = field(default_factory=list)
-    uncalculated: list[tuple[int, int]] = field(default_factory=list)
 
 
-def xlsx_looks(package: Package, part: str, xml: SheetXml, shape: tuple[int, int]) -> Looks:
-    is_row = pl.col("column") == ROW_TAG
-    cells, formats = xml.pieces.filter(~is_row), Styles(package).formats or [GENERAL]
-    styles = np.zeros(shape, np.int32)
-    styled = cells.drop("xml").filter(
-        pl.col("style").is_between(1, len(formats) - 1),
-        pl.col("row").is_between(0, shape[0] - 1),
-        pl.col("column").is_between(0, shape[1] - 1),
-    )
-    styles[styled["row"].to_numpy(), styled["column"].to_numpy()] = styled["style"].to_numpy()
-    hidden = xml.pieces.filter(is_row).filter(attribute("hidden", "1|true").is_not_null())
-    formulas = cells.filter(pl.col("xml").str.contains(f"<{xml.prefix}f[ />]"))
-    columns = column_settings(xml, shape[1])
-    return Looks(
-        styles,
+@dataclass(frozen=True)
+class CellFacts:
+    """Each has a `row` and a `column` for only those cells that it is about."""
+
+    styles: pl.DataFrame
+    days: pl.DataFrame
+    """The `number` of each cell that may be a date, a time or a duration."""
+    uncalculated: pl.DataFrame
+    is_from_1904: bool
+
+
+def xlsx_looks(package: Package, part: str) -> tuple[Looks, CellFacts]:
+    xml, formats = SheetXml(package, part), Styles(package).formats or [GENERAL]
+    of_days = [style for style, pattern in enumerate(formats) if may_show_days(pattern)]
+    is_cell, style, value = pl.col("column") != ROW_TAG, pl.col("style"), xml.content_of("v")
+    formula = xml.content_of("f").str.replace_all("$", "", literal=True)
+    # For each thing to find: which pieces are asked, and for what.
+    questions = [
+        (is_cell & style.is_between(1, len(formats) - 1), [style]),
+        (is_cell & style.is_in(of_days), [value.cast(pl.Float64, strict=False).alias("number")]),
+        (~is_cell, [attribute("hidden", "1|true").is_not_null().alias("is_hidden")]),
+        (
+            pl.col("xml").str.contains(f"<{xml.prefix}f[ />]"),
+            [
+                (value == "0").fill_null(False).alias("is_zero"),
+                (value.fill_null("") == "").alias("is_empty"),
+                attribute("t", "str|inlineStr").is_not_null().alias("is_text"),
+                formula.str.extract(_SUM).alias("summed"),
+            ],
+        ),
+    ]
+    answers = [
+        [block.filter(asked).select("row", "column", *wanted) for asked, wanted in questions]
+        for block in xml.blocks()
+    ]
+    styles, days, rows, formulas = (pl.concat(each) for each in zip(*answers, strict=True))
+    columns = _column_settings(xml)
+    looks = Looks(
         formats,
         {at: float(each["width"]) for at, each in columns.items() if "width" in each},
         frozenset(at for at, each in columns.items() if each.get("hidden") in ("1", "true")),
-        frozenset(hidden["row"]),
-        frozenset([*_tables_totals(package, part), *_sums_of_rows_above(xml, formulas)]),
-        xml.areas("mergeCell"),
-        _uncalculated(xml, formulas, package.has_flag("calcPr", "fullCalcOnLoad")),
+        frozenset(rows.filter("is_hidden")["row"]),
+        frozenset([*_tables_totals(package, part), *_sums_of_rows_above(formulas)]),
+        [Area.named(each["ref"]) for each in xml.elements("mergeCell") if "ref" in each],
     )
+    uncalculated = _uncalculated(formulas, package.has_flag("calcPr", "fullCalcOnLoad"))
+    is_from_1904 = package.has_flag("workbookPr", "date1904")
+    return looks, CellFacts(styles, days.drop_nulls(), uncalculated, is_from_1904)
 
 
-def column_settings(xml: SheetXml, width: int) -> dict[int, dict[str, str]]:
-    return {
-        column: each
-        for each in xml.elements("col")[:SHEET_COLUMNS]
-        for column in range(
-            max(int(each.get("min", 1)) - 1, 0), min(int(each.get("max", 0)), width)
-        )
-    }
-
-
-def stored_numbers(xml: SheetXml, wanted: NDArray[np.bool_]) -> pl.DataFrame:
-    """The `row`, `column` and `number` of those wanted cells that hold a number."""
-    rows, columns = (xml.pieces[name].to_numpy() for name in ("row", "column"))
-    inside = (rows >= 0) & (rows < len(wanted)) & (columns >= 0) & (columns < wanted.shape[1])
-    inside[inside] = wanted[rows[inside], columns[inside]]
-    number = xml.content_of("v").cast(pl.Float64, strict=False)
-    return xml.pieces.filter(inside).select("row", "column", number=number).drop_nulls()
+def _column_settings(xml: SheetXml) -> dict[int, dict[str, str]]:
+    columns: dict[int, dict[str, str]] = {}
+    done = 0
+    for each in sorted(xml.elements("col"), key=lambda each: int(each.get("min", 1))):
+        start, stop = int(each.get("min", 1)) - 1, min(int(each.get("max", 0)), SHEET_COLUMNS)
+        columns |= dict.fromkeys(range(max(start, done), stop), each)
+        done = max(done, stop)
+    return columns
 
 
 def _tables_totals(package: Package, part: str) -> list[int]:
@@ -82,20 +92,16 @@ def _tables_totals(package: Package, part: str) -> list[int]:
     return [Area.named(table.get("ref", "")).bottom for table in marked]
 
 
-def _sums_of_rows_above(xml: SheetXml, formulas: pl.DataFrame) -> list[int]:
+def _sums_of_rows_above(formulas: pl.DataFrame) -> Iterator[int]:
     """Rows with a cell that is nothing but the sum of several above it, as AutoSum makes."""
-    formula = xml.content_of("f").str.replace_all("$", "", literal=True)
-    sums = formulas.select("row", "column", formula.str.extract_groups(_OWN_SUM)).unnest("xml")
-    return [
-        row
-        for row, column, left, top, right, bottom in sums.drop_nulls().iter_rows()
-        if left == right == column_letters(column) and int(top) < int(bottom) <= row
-    ]
+    for row, column, summed in formulas.select("row", "column", "summed").drop_nulls().rows():
+        area = Area.named(summed)
+        if area.left == area.right == column and area.top < area.bottom < row:
+            yield row
 
 
-def _uncalculated(xml: SheetXml, formulas: pl.DataFrame, is_due: bool) -> list[tuple[int, int]]:
+def _uncalculated(formulas: pl.DataFrame, is_due: bool) -> pl.DataFrame:
     """Some programs store nothing for a formula. Others store 0, and ask for a calculation."""
-    value = xml.content_of("v").fill_null("")
-    is_empty = (value == "") & attribute("t", "str|inlineStr").is_null()
-    are_all_zero = value.is_in(["", "0"]).all().over("column") & (value == "0") & is_due
-    return formulas.filter(is_empty | are_all_zero).select("row", "column").rows()
+    is_zero, is_empty = pl.col("is_zero"), pl.col("is_empty")
+    are_all_zero = is_zero & (is_zero | is_empty).all().over("column") & is_due
+    return formulas.filter((is_empty & ~pl.col("is_text")) | are_all_zero)

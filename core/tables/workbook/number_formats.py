@@ -1,8 +1,15 @@
 """What a cell's number format says about its number."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
 from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...base import lazy_polars as pl
 
 NumberFormat: TypeAlias = int | str
 """A pattern such as 0.0%, or the number of one of Excel's own, which differ by region."""
@@ -13,6 +20,13 @@ DATE, DATE_AND_TIME, TIME, DURATION = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:m
 _CLOCKS = {18: "h:mm", 19: "h:mm:ss", 20: "h:mm", 21: "h:mm:ss", 45: "mm:ss", 47: "mm:ss.0"}
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|.', re.S)
 _UP_TO = re.compile(r"\[<=([0-9]+)\]")
+
+
+def may_show_days(pattern: NumberFormat) -> bool:
+    """As a date, a time or a duration. It errs on the side of yes."""
+    if isinstance(pattern, int):
+        return pattern >= 14 and not 37 <= pattern <= 44
+    return bool(re.search("(?i)[dmyhs]", pattern))
 
 
 def clock_units(pattern: NumberFormat) -> set[str]:
@@ -57,3 +71,8 @@ def _spelt(number: int, tokens: list[str]) -> str:
         elif token[0] not in "[_*":
             shown.append(token[1:-1] if token[0] == '"' else token[-1])
     return "".join(shown[::-1])
+
+
+def number_texts(numbers: NDArray[np.float64]) -> pl.Series:
+    """With every digit, whatever the format."""
+    return pl.Series(numbers, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")

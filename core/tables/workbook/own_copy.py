@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
 from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ...base import lazy_polars as pl
 from ...base.notices import notify
@@ -15,7 +18,7 @@ from ...base.words import counted, listed
 from ...columns.names import FILE_ROW, column_names
 from ..source import Source
 from . import moments
-from .area import Area
+from .area import SHEET_ROWS, Area, cell_name
 from .cells import Cells, sheet_of, value_cells
 from .package import Package
 from .room import check_free, refusal, room_beside_table
@@ -24,7 +27,25 @@ from .sheet_xml import ROW_TAG, SheetXml, joined_bytes
 from .styles import Styles
 from .widening import widened_filter_name, widened_ranges, widened_tables, with_widths
 
-_PIECES_AT_ONCE = 200_000
+
+@dataclass(frozen=True)
+class _Run:
+    """New cells down one column."""
+
+    cells: Cells
+    rows: NDArray[np.int32]
+    column: int
+    styles: NDArray[np.intp]
+
+    def pieces(self, start: int, stop: int, prefix: str) -> pl.DataFrame:
+        part = slice(*np.searchsorted(self.rows, [start, stop]).tolist())
+        row = pl.Series(self.rows[part])
+        xml = self.cells.xml(
+            part, (row + 1).cast(pl.String), self.column, self.styles[part], prefix
+        )
+        return pl.DataFrame({"xml": xml, "row": row}).with_columns(
+            column=pl.lit(self.column, pl.Int32)
+        )
 
 
 def what_goes_with_copy(source: Source | None) -> str:
@@ -72,69 +93,70 @@ def _changed_parts(
     package: Package, source: Source, sheet: Sheet, new: pd.DataFrame
 ) -> dict[str, Iterator[bytes] | list[bytes]]:
     part, names, styles = package.sheet_part(sheet.name), column_names(new), Styles(package)
-    xml, room = SheetXml(package.read(part)), room_beside_table(source, sheet, len(names))
-    if xml.pieces["xml"].str.contains("<!", literal=True).any():
-        raise refusal("its XML is of an unusual kind", "Save it again in Excel")
-    check_free(room, package, part, xml)
+    xml, room = SheetXml(package, part), room_beside_table(source, sheet, len(names))
+    check_free(room, sheet, package, part)
     first_day = moments.DAYS_TO_1904 * package.has_flag("workbookPr", "date1904")
     # Each new cell looks like the last one of its row, apart from its number format.
-    beside, added, widths = sheet.looks.styles[:, room.left - 1], [], []
+    beside, runs, widths = sheet.styles[:, room.left - 1], [], []
     for place, name in enumerate(names):
         checkpoint(place / len(names))
         cells = value_cells(name, new.iloc[:, place], first_day=first_day)
         widths.append(cells.width)
         heading = value_cells(name, pd.Series([name]))
-        for each, rows in ((heading, source.header_rows[-1:]), (cells, new.index)):
-            if len(rows):
-                at = np.asarray(rows) - 1
-                added.append(_pieces(each, at, room.left + place, beside[at], styles, xml.prefix))
-    xml.before, xml.after = with_widths(xml, room, widths), widened_ranges(xml.after, room)
+        for each, numbers in ((heading, source.header_rows[-1:]), (cells, new.index)):
+            rows = np.asarray(numbers, np.int32) - 1
+            used, places = np.unique(beside[rows], return_inverse=True)
+            made = np.array([styles.like(int(style), each.usual_format) for style in used], int)
+            runs.append(_Run(each, rows, room.left + place, made[places]))
+    xml.before = with_widths(xml, room, widths)
     return {
-        part: _merged(xml, pl.concat(added)),
+        part: _with_runs(xml, runs, room),
         **styles.changed_part(),
         **widened_tables(package, part, room, names),
         **widened_filter_name(package, sheet.name, room),
     }
 
 
-def _pieces(
-    cells: Cells, rows: np.ndarray, column: int, like: np.ndarray, styles: Styles, prefix: str
-) -> pl.DataFrame:
-    used, places = np.unique(like, return_inverse=True)
-    made = np.array([styles.like(int(each), cells.usual_format) for each in used])[places]
-    row = pl.Series(rows, dtype=pl.Int32)
-    xml = cells.xml(slice(None), (row + 1).cast(pl.String), column, made, prefix)
-    return pl.select(xml=xml, row=row, column=pl.lit(column, pl.Int32))
+def _with_runs(xml: SheetXml, runs: list[_Run], room: Area) -> Iterator[bytes]:
+    yield xml.opening(room).encode()
+    start = 0
+    for block in chain(xml.blocks(), [None]):
+        old = [] if block is None else [block.drop("tag", "style")]
+        stop = SHEET_ROWS if block is None else max([start - 1, *block["row"][-1:]]) + 1
+        if block is not None:
+            _check_block(block, start, room, xml.prefix)
+        added = [run.pieces(start, stop, xml.prefix) for run in runs]
+        yield _merged(pl.concat(added), old, xml.prefix)
+        start = stop
+    xml.after = widened_ranges(xml.after, room)
+    yield xml.closing().encode()
 
 
-def _merged(xml: SheetXml, added: pl.DataFrame) -> Iterator[bytes]:
-    """The new cells take the place of any empty ones that were there."""
-    piece, is_row, tag = pl.col("xml"), pl.col("column") == ROW_TAG, f"{xml.prefix}row"
-    old = xml.pieces.drop("style")
+def _check_block(block: pl.DataFrame, first_row: int, room: Area, prefix: str) -> None:
+    piece, row, column = pl.col("xml"), pl.col("row"), pl.col("column")
+    if block.select((piece.str.contains("<!", literal=True) | (row < first_row)).any()).item():
+        raise refusal("its XML is of an unusual kind", "Save it again in Excel")
+    inside = row.is_between(room.top, room.bottom), column.is_between(room.left, room.right)
+    for place in (
+        block.filter(*inside).filter(piece.str.contains(f"<{prefix}f")).iter_rows(named=True)
+    ):
+        raise refusal(f"cell {cell_name(place['row'], place['column'])} holds a formula", "Move it")
+
+
+def _merged(added: pl.DataFrame, old: list[pl.DataFrame], prefix: str) -> bytes:
+    """Whole rows, in which the new cells take the place of any empty ones that were there."""
+    piece, is_row, end = pl.col("xml"), pl.col("column") == ROW_TAG, f"</{prefix}row>"
     # A row that holds only the lower part of a merged cell may have no tag.
-    rows = added.select(
-        xml=pl.format(f'<{tag} r="{{}}">', pl.col("row") + 1), row="row", column=ROW_TAG
-    ).cast({"column": pl.Int32})
+    tags = added.with_columns(
+        xml=pl.format(f'<{prefix}row r="{{}}">', pl.col("row") + 1),
+        column=pl.lit(ROW_TAG, pl.Int32),
+    )
     order = pl.col("row").cast(pl.Int64) * 2**16 + pl.col("column")
-    pieces = (
-        pl.concat([added, old, rows])
-        .sort(order, maintain_order=True)
-        .filter((order.diff() != 0).fill_null(True))
-    )
-    ends = pieces.filter(~is_row).select(
-        pl.col("row", "column").min().name.prefix("first_"), pl.col("row", "column").max()
-    )
-    yield xml.opening(Area(*ends.row(0))).encode()
-    # Each row's end is written anew, before the next row. `spans` is a hint that no longer holds.
-    opened = piece.str.replace(r"""\sspans=["'][^"']*["']""", "").str.replace(
-        "/>", ">", literal=True
-    )
-    for start in range(0, pieces.height, _PIECES_AT_ONCE):
-        checkpoint(start / pieces.height)
-        some = pieces.slice(start, _PIECES_AT_ONCE).with_columns(
-            piece.str.replace(f"</{tag}>", "", literal=True)
-        )
-        tags = some["column"].eq(ROW_TAG).arg_true()
-        texts = some["xml"].scatter(tags, f"</{tag}>" + some[tags].select(opened).to_series())
-        yield joined_bytes(texts).removeprefix(b"" if start else f"</{tag}>".encode())
-    yield f"</{tag}>{xml.closing()}".encode()
+    pieces = pl.concat([added, *old, tags]).sort(order, maintain_order=True)
+    pieces = pieces.filter((order.diff() != 0).fill_null(True))
+    # Each row is closed anew, before the next. Its `spans` is a hint that no longer holds.
+    opened = piece.str.replace(r"""\sspans=["'][^"']*["']""", "").str.replace("/>", ">")
+    texts = pieces["xml"].str.replace(end, "", literal=True)
+    places = pieces.select(is_row.arg_true()).to_series()
+    texts = texts.scatter(places, end + texts[places].to_frame().select(opened).to_series())
+    return (joined_bytes(texts) + end.encode()).removeprefix(end.encode())

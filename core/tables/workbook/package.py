@@ -5,7 +5,7 @@ import posixpath
 import zipfile
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import BinaryIO
+from typing import IO, BinaryIO
 from xml.etree import ElementTree
 
 from ...base import limits
@@ -28,7 +28,11 @@ class Package:
 
     def read(self, part: str) -> bytes:
         """Empty if there is no such part."""
-        return self._archive.read(self.parts[part]) if part in self.parts else b""
+        with self.open(part) as file:
+            return file.read()
+
+    def open(self, part: str) -> IO[bytes]:
+        return self._archive.open(self.parts[part]) if part in self.parts else io.BytesIO()
 
     def tree(self, part: str) -> Element:
         try:

@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from python_calamine import (
     CalamineError,
-    CalamineSheet,
     CalamineWorkbook,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -20,13 +19,14 @@ from ...base.notices import notify
 from ...base.words import counted, folded, listed, quoted
 from ..grid import Grid
 from .area import Area, cell_name
-from .looks import Looks, xlsx_looks
+from .looks import CellFacts, Looks, xlsx_looks
 from .package import Package
-from .sheet import Sheet
-from .sheet_xml import SheetXml
+from .sheet import Held, Sheet
 from .values import SheetValues
 
 AUTHOR = "Bin Studio"
+
+_Loaded = tuple[str, SheetValues, Looks, CellFacts | None]
 
 _COVER_CELLS = 12
 # Any program that saves the workbook again changes the editor's name or the time.
@@ -42,21 +42,12 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
     names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     visible = [name for name in names if not hidden[name]]
     tried = (visible or names) if sheet is None else [_find_sheet(names, sheet)]
-    found, xml = _first_table(book, package, tried)
-    name = found.name
+    name, values, looks, facts = _first_table(book, package, tried)
     if sheet is None and (others := [each for each in visible if each != name]):
         notify(f"Sheet {quoted(name)} was read. The workbook also has {listed(others)}.", "sheet")
-    values = SheetValues(found)
-    if package and xml:
-        looks = xlsx_looks(package, package.sheet_part(name), xml, values.held.shape)
-        values.take_days_from(xml, looks, package.has_flag("workbookPr", "date1904"))
-    else:
-        merges = [] if package else found.merged_cell_ranges
-        looks = Looks(
-            np.zeros(values.held.shape, np.int32), merges=[Area(*a, *b) for a, b in merges]
-        )
-    _notify_of_uncalculated(looks)
-    values.blank(looks.uncalculated)
+    if facts:
+        values.learn(facts, looks)
+        _notify_of_uncalculated(facts)
     values.fill_merges(looks)
     literal = bool(package and _UNTOUCHED.search(package.read("docprops/core.xml")))
     cells, stored = values.spelt(looks)
@@ -70,7 +61,9 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
         numbers=values.as_compared(literal),
         totals=looks.totals_rows,
         hidden=looks.hidden_rows,
-        book=Sheet(name, values.held, values.numbers, looks, content, hidden, bool(xml)),
+        book=Sheet(
+            name, values.held, values.numbers, values.styles, looks, content, hidden, bool(facts)
+        ),
     )
 
 
@@ -85,29 +78,33 @@ def _opened(content: bytes, package: Package | None) -> CalamineWorkbook:
     return CalamineWorkbook.from_filelike(io.BytesIO(mended.getvalue()))
 
 
-def _first_table(
-    book: CalamineWorkbook, package: Package | None, names: list[str]
-) -> tuple[CalamineSheet, SheetXml | None]:
+def _first_table(book: CalamineWorkbook, package: Package | None, names: list[str]) -> _Loaded:
     """A cover sheet, with a few words and a number at most, is passed over if there is more."""
     covers = []
     for name in names:
-        with ThreadPoolExecutor(1) as pool:
-            loading = pool.submit(book.get_sheet_by_name, name, load_merged_cells=not package)
-            part = package and package.sheet_part(name)
-            xml = SheetXml(package.read(part)) if package and part else None
-            sheet = loading.result()
-        if sheet.end is None:
-            continue
-        filled = []
-        for row in sheet.iter_rows():
-            filled += [cell for cell in row if cell != ""]
-            numbers = sum(type(cell) in (int, float) for cell in filled)
-            if len(filled) >= _COVER_CELLS or numbers > 1:
-                return sheet, xml
-        covers.append((numbers, sheet, xml))
+        held = (loaded := _load(book, package, name))[1].held
+        filled, numbers = (
+            np.count_nonzero(held != Held.NOTHING),
+            np.count_nonzero(held == Held.NUMBER),
+        )
+        if filled >= _COVER_CELLS or numbers > 1:
+            return loaded
+        if filled:
+            covers.append((numbers, loaded))
     if not covers:
         raise StudioError(Code.EMPTY, "There is nothing in it.", "path")
-    return max(covers, key=lambda cover: cover[0])[1:]
+    return max(covers, key=lambda cover: cover[0])[1]
+
+
+def _load(book: CalamineWorkbook, package: Package | None, name: str) -> _Loaded:
+    with ThreadPoolExecutor(1) as pool:
+        loading = pool.submit(book.get_sheet_by_name, name, load_merged_cells=not package)
+        part = package and package.sheet_part(name)
+        looks, facts = xlsx_looks(package, part) if package and part else (Looks(), None)
+        sheet = loading.result()
+    if not package:
+        looks = Looks(merges=[Area(*first, *last) for first, last in sheet.merged_cell_ranges])
+    return name, SheetValues(sheet), looks, facts
 
 
 def _find_sheet(names: list[str], wanted: str) -> str:
@@ -118,10 +115,10 @@ def _find_sheet(names: list[str], wanted: str) -> str:
     raise StudioError(Code.UNREADABLE, message, "sheet")
 
 
-def _notify_of_uncalculated(looks: Looks) -> None:
-    if cells := looks.uncalculated:
+def _notify_of_uncalculated(facts: CellFacts) -> None:
+    if len(cells := facts.uncalculated):
+        where = f"{counted(len(cells), 'cell')}, starting with {cell_name(*cells.row(0)[:2])}"
         notify(
-            f"Formulas that have never been calculated are read as blanks: "
-            f"{counted(len(cells), 'cell')}, starting with {cell_name(*cells[0])}. Open the "
+            f"Formulas that have never been calculated are read as blanks: {where}. Open the "
             "workbook in Excel and save it."
         )

@@ -6,7 +6,6 @@ import re
 
 import numpy as np
 
-from ...base import lazy_polars as pl
 from ...base.errors import Code, StudioError
 from ...base.notices import notify
 from ...base.words import counted, quoted
@@ -14,7 +13,6 @@ from ..source import Source
 from .area import SHEET_COLUMNS, Area, cell_name, column_letters
 from .package import Package
 from .sheet import Held, Sheet
-from .sheet_xml import SheetXml
 
 
 def refusal(cause: str, cure: str = "") -> StudioError:
@@ -37,18 +35,14 @@ def room_beside_table(source: Source, sheet: Sheet, count: int) -> Area:
     return Area(int(rows.min()), right + 1, int(rows.max()), right + count)
 
 
-def check_free(room: Area, package: Package, part: str, xml: SheetXml) -> None:
+def check_free(room: Area, sheet: Sheet, package: Package, part: str) -> None:
     """Further to the right would not do: sorting the table would leave the new columns behind."""
-    inside = xml.pieces.filter(
-        pl.col("row").is_between(room.top, room.bottom),
-        pl.col("column").is_between(room.left, room.right),
-    )
-    filled = inside.filter(pl.col("xml").str.contains(rf"<{xml.prefix}(v>[^<]|v |f|is)"))
-    obstacles = {f"the merged cells {area} are": area for area in xml.areas("mergeCell")}
+    obstacles = {f"the merged cells {area} are": area for area in sheet.looks.merges}
     for table in map(package.tree, package.related(part, "table").values()):
         area = Area.named(table.get("ref", ""))
         obstacles[f"the table {quoted(table.get('displayName'))} is"] = area
-    for row, column in filled.sort("column").select("row", "column").head(1).rows():
+    for across, down in np.argwhere(sheet.held[room.slices].T != Held.NOTHING)[:1].tolist():
+        row, column = room.top + down, room.left + across
         obstacles[f"cell {cell_name(row, column)} is"] = Area(row, column, row, column)
     if met := [(area.left, words) for words, area in obstacles.items() if area.meets(room)]:
         left, words = min(met)

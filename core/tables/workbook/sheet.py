@@ -24,10 +24,13 @@ class Held(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
+    """Each matrix has a place for every cell from A1 to the last value."""
+
     name: str
     held: NDArray[np.int8]
     numbers: NDArray[np.float64]
     """With every digit. Days for dates and times, 1 and 0 for switches, and NaN for the rest."""
+    styles: NDArray[np.int32]
     looks: Looks
     content: bytes
     """The whole file."""

@@ -44,7 +44,9 @@ class Styles:
         prefix, listed = re.findall(r"(?s)<(\w+:|)cellXfs\b[^>]*>(.*?)</\1cellXfs>", xml)[0]
         old = re.findall(rf"(?s)<{prefix}xf\b[^>]*?(?:/>|>.*?</{prefix}xf>)", listed)
         ids: dict[NumberFormat, int] = {pattern: at for at, pattern in self._patterns.items()}
-        free, patterns, styles = max([_FIRST_OWN_FORMAT - 1, *self._patterns]) + 1, [], []
+        free = max([_FIRST_OWN_FORMAT - 1, *self._patterns]) + 1
+        patterns: list[str] = []
+        styles = []
         for style, wanted in self._added:
             if isinstance(wanted, str) and wanted not in ids:
                 ids[wanted] = free + len(patterns)

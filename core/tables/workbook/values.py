@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Callable
-from itertools import chain
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +16,11 @@ from ...base.progress import checkpoint
 from ...kernels.chunks import map_chunks
 from ..grid import Stored
 from . import moments
-from .area import Area
-from .looks import Looks, stored_numbers
-from .number_formats import clock_units, code_speller
+from .looks import CellFacts, Looks
+from .number_formats import clock_units, code_speller, number_texts
 from .sheet import Held
-from .sheet_xml import SheetXml
 
+_CELLS_AT_ONCE = 50_000
 _EXCEL_DIGITS = 15
 _EXACT_TENS = np.array([float(10**power) for power in range(23)])
 
@@ -38,7 +38,7 @@ _HELD = {
 }
 _STORED = np.array([Stored.__members__.get(each.name, Stored.TEXT) for each in Held], np.int8)
 _SPELLINGS: dict[Held, Callable[[NDArray[np.float64]], pl.Series]] = {
-    Held.NUMBER: lambda numbers: pl.Series(numbers).cast(pl.String).str.strip_suffix(".0"),
+    Held.NUMBER: number_texts,
     Held.SWITCH: lambda numbers: pl.Series(["False", "True"]).gather(numbers.astype(np.uint8)),
     Held.DATE: moments.date_texts,
     Held.TIME: moments.clock_texts,
@@ -51,32 +51,54 @@ class SheetValues:
     """Each matrix has a place for every cell from A1 to the last value."""
 
     def __init__(self, sheet: CalamineSheet) -> None:
-        try:
-            rows = sheet.to_python(False, preserve_errors=True, empty_as_none=True)
-        except OverflowError as error:
-            raise ValueError("a duration is too long") from error
-        shape = len(rows), len(rows[0])
-        objects = np.fromiter(chain.from_iterable(rows), object, shape[0] * shape[1])
-        del rows
-        kinds = bytearray(map(_HELD.__getitem__, map(type, objects)))
-        self.held = held = np.frombuffer(kinds, np.int8).reshape(shape)
-        objects = objects.reshape(shape)
-        self.numbers = np.full(shape, np.nan)
-        is_number = (held == Held.NUMBER) | (held == Held.SWITCH)
-        np.copyto(self.numbers, objects, casting="unsafe", where=is_number)
-        self._words = np.where(held == Held.TEXT, objects, np.array(None))
-        self._words[held == Held.ERROR] = [each.value for each in objects[held == Held.ERROR]]
-        self.numbers[held >= Held.DATE] = list(map(moments.days_of, objects[held >= Held.DATE]))
+        (top, left), (bottom, right) = sheet.start or (0, 0), sheet.end or (0, 0)
+        shape = bottom + 1, right + 1
+        self.held = np.full(shape, Held.NOTHING, np.int8)
+        self.numbers, self.styles = np.full(shape, np.nan), np.zeros(shape, np.int32)
+        self._words = np.full(shape, None, object)
+        # calamine gives the empty rows above the cells, but not the empty columns before them.
+        rows = islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), top, None)
+        step = max(1, _CELLS_AT_ONCE // shape[1])
+        for start in range(top, shape[0] if sheet.end else 0, step):
+            checkpoint(start / shape[0])
+            try:
+                objects = np.fromiter(chain.from_iterable(islice(rows, step)), object)
+            except OverflowError as error:
+                raise ValueError("a duration is too long") from error
+            self._take(objects, np.s_[start : start + step, left:])
 
-    def take_days_from(self, xml: SheetXml, looks: Looks, is_from_1904: bool) -> None:
+    def _take(self, objects: NDArray[np.object_], place: tuple[slice, slice]) -> None:
+        held, numbers, words = self.held[place], self.numbers[place], self._words[place]
+        kinds = bytearray(map(_HELD.__getitem__, map(type, objects)))
+        held[:] = np.frombuffer(kinds, np.int8).reshape(held.shape)
+        objects, is_number = (
+            objects.reshape(held.shape),
+            (held == Held.NUMBER) | (held == Held.SWITCH),
+        )
+        numbers[is_number] = objects[is_number]
+        numbers[held >= Held.DATE] = list(map(moments.days_of, objects[held >= Held.DATE]))
+        words[held == Held.TEXT] = objects[held == Held.TEXT]
+        words[held == Held.ERROR] = [each.value for each in objects[held == Held.ERROR]]
+
+    def learn(self, facts: CellFacts, looks: Looks) -> None:
+        rows, columns, styles = self._inside(facts.styles)
+        self.styles[rows, columns] = styles
+        self._take_days(facts, looks)
+        place = self._inside(facts.uncalculated)[:2]
+        self.held[place], self.numbers[place], self._words[place] = Held.NOTHING, np.nan, None
+
+    def _inside(self, cells: pl.DataFrame) -> tuple[NDArray[Any], ...]:
+        height, width = self.held.shape
+        inside = pl.col("row").is_between(0, height - 1), pl.col("column").is_between(0, width - 1)
+        return tuple(each.to_numpy() for each in cells.filter(*inside))
+
+    def _take_days(self, facts: CellFacts, looks: Looks) -> None:
         """calamine gives midnight for any day before 1900, and a date for 30 hours as h:mm."""
-        held, numbers = self.held, self.numbers
-        if not (held >= Held.DATE).any():
-            return
-        rows, columns, days = (c.to_numpy() for c in stored_numbers(xml, held >= Held.DATE))
+        held, found = self.held, self._inside(facts.days)
+        rows, columns, days = (each[held[found[:2]] >= Held.DATE] for each in found)
         units = list(map(clock_units, looks.formats))
-        is_clock = np.array([bool(each) for each in units])[looks.styles[rows, columns]]
-        has_hours = np.array(["h" in each for each in units])[looks.styles[rows, columns]]
+        is_clock = np.array([bool(each) for each in units])[self.styles[rows, columns]]
+        has_hours = np.array(["h" in each for each in units])[self.styles[rows, columns]]
         in_a_day = (days >= 0) & (days < 1)
         kinds = np.select(
             [
@@ -91,17 +113,13 @@ class SheetValues:
         )
         in_durations = np.isin(columns, np.unique(columns[kinds == Held.DURATION]))
         held[rows, columns] = np.where(in_durations & (kinds == Held.TIME), Held.DURATION, kinds)
-        numbers[rows, columns] = days + (kinds == Held.DATE) * is_from_1904 * moments.DAYS_TO_1904
-
-    def blank(self, cells: list[tuple[int, int]]) -> None:
-        for row, column in cells:
-            place = Area(row, column, row, column).slices
-            self.held[place], self.numbers[place], self._words[place] = Held.NOTHING, np.nan, None
+        later = (kinds == Held.DATE) * facts.is_from_1904 * moments.DAYS_TO_1904
+        self.numbers[rows, columns] = days + later
 
     def fill_merges(self, looks: Looks) -> None:
         """Each row of a merged cell gets its value."""
         for area in looks.merges:
-            for matrix in (self.held, self.numbers, self._words, looks.styles):
+            for matrix in (self.held, self.numbers, self._words, self.styles):
                 cells = matrix[area._replace(right=area.left).slices]
                 cells[1:] = cells[:1]
 
@@ -124,7 +142,7 @@ class SheetValues:
                     texts = texts.scatter(rows, words.replace("", None))
                 elif kind != Held.NOTHING:
                     texts = texts.scatter(rows, _SPELLINGS[kind](numbers[rows]))
-            styles = looks.styles[:, place]
+            styles = self.styles[:, place]
             rows = np.flatnonzero((held == Held.NUMBER) & np.isin(styles, list(spellers)))
             if len(rows := rows[(numbers[rows] >= 0) & (numbers[rows] % 1 == 0)]):
                 pairs = zip(styles[rows].tolist(), numbers[rows].tolist(), strict=True)

@@ -30,7 +30,7 @@ from .sheet import Held, Sheet
 from .sheet_xml import SheetXml, joined_bytes
 from .styles import Styles
 
-_CELLS_AT_ONCE, _LEAST_ROWS = 100_000, 1000
+_CELLS_AT_ONCE, _LEAST_ROWS = 30_000, 500
 _DIGIT_PIXELS = 7
 
 
@@ -53,8 +53,8 @@ class Book(xlsxwriter.Workbook):  # type: ignore[misc]
         styles, sheets = Styles(package), {}
         for title, columns in self.table_cells.items():
             part = package.sheet_part(title)
-            used = [np.array([styles.like(0, each) for each in c.formats]) for c in columns]
-            sheets[part] = _with_rows(SheetXml(package.read(part)), columns, used)
+            used = [_styles_by_key(cells, styles) for cells in columns]
+            sheets[part] = _with_rows(SheetXml(package, part), columns, used)
         package.write(self._target, {**sheets, **styles.changed_part()})
 
 
@@ -153,22 +153,28 @@ def _legal_title(title: str) -> str:
     return title.encode("utf-16-le")[:62].decode("utf-16-le", "ignore").strip("'") or "Data"
 
 
+def _styles_by_key(cells: Cells, styles: Styles) -> np.ndarray:
+    made = np.zeros(max(cells.formats, default=0) + 1, np.intp)
+    made[list(cells.formats)] = [styles.like(0, each) for each in cells.formats.values()]
+    return made
+
+
 def _with_rows(xml: SheetXml, columns: list[Cells], styles: list[np.ndarray]) -> Iterator[bytes]:
-    """`styles` has one for each format of each column."""
+    """`styles` has one for each format key of each column."""
     height, step = len(columns[0].held), max(_LEAST_ROWS, _CELLS_AT_ONCE // len(columns))
 
     def rows_from(start: int) -> bytes:
         part = slice(start, min(start + step, height))
         numbers = pl.int_range(part.start + 2, part.stop + 2, eager=True).cast(pl.String)
         cells = (
-            each.xml(part, numbers, place, styles[place][each.format_places[part]])
+            each.xml(part, numbers, place, styles[place][each.format_keys[part]])
             for place, each in enumerate(columns)
         )
         row = pl.concat_str(pl.lit('<row r="'), numbers, pl.lit('">'), *cells, pl.lit("</row>"))
         return joined_bytes(pl.select(row).to_series())
 
     yield xml.opening(Area(0, 0, height, len(columns) - 1)).encode()
-    yield joined_bytes(xml.pieces["xml"])
+    yield from (joined_bytes(headings["xml"]) for headings in xml.blocks())
     for done, rows in enumerate(map_ahead(rows_from, range(0, height, step))):
         checkpoint(done * step / height)
         yield rows

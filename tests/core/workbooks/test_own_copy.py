@@ -9,6 +9,7 @@ from books import ROWS, TYPED, by_openpyxl, by_xlsxwriter, check_copy, edited, m
 from binstudio.core import read_table
 from binstudio.core.tables.options import ReadOptions, WriteOptions
 from binstudio.core.tables.read import read_file
+from binstudio.core.tables.workbook import sheet_xml
 from binstudio.core.tables.write import write_file
 from support import columns, command, error_of, notices_of
 
@@ -18,6 +19,11 @@ SHEET = "xl/worksheets/sheet1.xml"
 @pytest.fixture(autouse=True)
 def in_the_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, params=[1 << 20, 90], ids=["whole", "in blocks"])
+def block_size(request, monkeypatch):
+    monkeypatch.setattr(sheet_xml, "BLOCK_BYTES", request.param)
 
 
 def binned(path="in.xlsx", *flags):
@@ -116,6 +122,7 @@ def test_a_result_that_does_not_fit_is_refused(change, cause, tmp_path):
     ("part", "pattern", "replacement", "cause"),
     [
         (SHEET, "B1:F1", "E5:F6", "merged cells E5:F6 are in the way"),
+        (SHEET, r'(?<=r="E5" s="\d")/>', "><f>1</f></c>", "E5 holds a formula"),
         (SHEET, "</row>", "<!-- <c/> --></row>", "unusual"),
         ("xl/tables/table1.xml", ' id="1" name="T', r' tableType="queryTable"\g<0>', "query"),
         ("[Content_Types].xml", "sheet.main", "sheet.macroEnabled.main", "macros"),
