@@ -11,6 +11,7 @@ from qtpy.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
+    QFileDialog,
     QLabel,
     QLineEdit,
     QMenu,
@@ -57,6 +58,8 @@ class Monkey:
                 self.top.activateWindow()
                 QApplication.processEvents()
             moves = ANYWHERE | (ON_THE_FLOW if self.top is self.window else {"leave": 10})
+            if isinstance(self.top, QFileDialog):
+                moves = {"leave": 1}  # It can rename and delete any file.
             (name,) = self.random.choices(list(moves), list(moves.values()))
         self.trail.append(f"{name} in {type(self.top).__name__}")
         getattr(self, name)()
