@@ -6,6 +6,8 @@ from qtpy.QtWidgets import QApplication, QWidget
 from binstudio.core import ITransform
 from binstudio.core.base import lazy_polars as pl
 from binstudio.core.base.notices import collect_notices
+from binstudio.core.columns.names import column_names
+from binstudio.core.tables.source import Source
 from binstudio.core.tables.text.formula_guard import guarded
 
 from ..session.runs import Runs
@@ -17,7 +19,7 @@ _FOREIGN_EXCEL = (
     "A pasted formula has English names, commas and decimal points, which Excel may refuse with "
     "this computer's regional settings."
 )
-_HOW_TO_PASTE = "Copied. Paste it in row 1, to the right of your data, and fill row 2 down."
+_HOW_TO_PASTE = "Copied. Paste it in row {}, to the right of your data, and fill row {} down."
 
 
 class Copying(QObject):
@@ -38,18 +40,22 @@ class Copying(QObject):
         if table := dialogs.ask_text(self._window, "Copy as SQL", "Name of the table:", "my_table"):
             self._runs.start_task("Writing SQL", write, lambda made: self._copy(*made))
 
-    def copy_formulas(self, transform: ITransform) -> None:
+    def copy_formulas(self, transform: ITransform, source: Source | None) -> None:
+        """They suit the sheet that the transformation was fitted on."""
         from binstudio.core.formulas.excel import TooLong, to_formulas
 
+        row = max(source.header_rows, default=1) if source else 1
+        places = source and dict(zip(column_names(source.values), source.places, strict=True))
         try:
             with collect_notices():
-                formulas = to_formulas(transform)
+                formulas = to_formulas(transform, f"A{row}", places)
         except TooLong:
             self._offer_workbook(transform, "The formula does not fit in a cell.")
             return
         if _is_english() or self._offer_workbook(transform, _FOREIGN_EXCEL, _COPY_ANYWAY):
             names, _ = guarded(pl.Series([" ".join(n.split()).lstrip('"') for n in formulas]))
-            self._copy("\t".join(names) + "\n" + "\t".join(formulas.values()), _HOW_TO_PASTE)
+            text = "\t".join(names) + "\n" + "\t".join(formulas.values())
+            self._copy(text, _HOW_TO_PASTE.format(row, row + 1))
 
     def _offer_workbook(self, transform: ITransform, reason: str, *others: str) -> bool:
         """Whether one of the other answers was chosen."""

@@ -9,6 +9,7 @@ from qtpy.QtCore import QObject, Signal
 from qtpy.QtWidgets import QMenu, QWidget
 from ryvencore.NodePort import NodeOutput
 
+from binstudio.core import ITransform
 from binstudio.core.formulas.dialects import DIALECTS
 from binstudio.core.report.measures import Report
 from binstudio.nodes.experiment import declaration_of, node_of
@@ -48,17 +49,24 @@ class PortActions(QObject):
         offer(menu, "&Visualize", partial(self._show, port), is_known)
         offer(menu, "Save as &Dataset...", to_palette, declared.carries is Carries.DATASET)
         offer(menu, "Save as &Transform...", to_palette, is_transform)
-        offer(menu, "Down&load...", partial(saving.save_as, self._window, declared.label), is_known)
+        offer(menu, "Down&load...", partial(self._download, port), is_known)
         if is_transform:
             menu.addSeparator()
             dialects = menu.addMenu("Copy as &SQL")
             for dialect, name in DIALECTS.items():
                 offer(dialects, name, partial(self._copying.copy_sql, dialect))
-            offer(menu, "Copy as &Excel Formula", self._copying.copy_formulas)
+            offer(menu, "Copy as &Excel Formula", partial(self._copy_formulas, port))
             offer(menu, "Save as Excel &Workbook...", saving.save_lookup_workbook)
 
     def visualize(self, port: NodeOutput) -> None:
         self._with_result(port, partial(self._show, port))
+
+    def _download(self, port: NodeOutput, carried: Any) -> None:
+        name = declaration_of(port).label
+        self.saving.save_as(self._window, name, carried, self._runs.source(port))
+
+    def _copy_formulas(self, port: NodeOutput, transform: ITransform) -> None:
+        self._copying.copy_formulas(transform, self._runs.source(port))
 
     def _show(self, port: NodeOutput, carried: Any) -> None:
         node, save = node_of(port), self.saving.save_as

@@ -9,14 +9,16 @@ import pandas as pd
 from qtpy.QtCore import QObject, Signal
 from qtpy.QtWidgets import QWidget
 
-from binstudio.core import ITransform, write_table
+from binstudio.core import ITransform
 from binstudio.core.base.files import check_output, make_folder
 from binstudio.core.base.folders import saved_items_folder
 from binstudio.core.base.notices import collect_notices
 from binstudio.core.base.words import quoted
 from binstudio.core.report.measures import Report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
-from binstudio.core.tables.options import WRITE_SUFFIXES
+from binstudio.core.tables.options import WRITE_SUFFIXES, WriteOptions
+from binstudio.core.tables.source import Source
+from binstudio.core.tables.write import write_file
 from binstudio.core.transforms.protocol import TRANSFORM_SUFFIX
 
 from ..palette.items import DATASET_SUFFIX
@@ -35,8 +37,11 @@ class Saving(QObject):
         super().__init__(window)
         self._window, self._runs, self._flows = window, runs, flows
 
-    def save_as(self, parent: QWidget, name: str, item: Any) -> None:
-        self._ask(parent, name, _SUFFIXES.get(type(item), (TRANSFORM_SUFFIX,)), _saver(item))
+    def save_as(self, parent: QWidget, name: str, item: Any, source: Source | None = None) -> None:
+        suffixes = _SUFFIXES.get(type(item), (TRANSFORM_SUFFIX,))
+        if source and isinstance(item, pd.DataFrame):
+            name += dialogs.suggested_suffix(suffixes, source.path)
+        self._ask(parent, name, suffixes, _saver(item, source))
 
     def save_lookup_workbook(self, transform: ITransform) -> None:
         from binstudio.core.formulas.excel import save_lookup_workbook
@@ -71,7 +76,11 @@ class Saving(QObject):
             )
 
 
-def _saver(item: Report | pd.DataFrame | ITransform) -> Callable[[Path], None]:
+def _saver(
+    item: Report | pd.DataFrame | ITransform, source: Source | None = None
+) -> Callable[[Path], None]:
     if isinstance(item, Report):
         return partial(save_report, item)
-    return partial(write_table, item) if isinstance(item, pd.DataFrame) else item.save
+    if isinstance(item, pd.DataFrame):
+        return partial(write_file, item, options=WriteOptions(), source=source)
+    return item.save

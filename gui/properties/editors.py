@@ -32,6 +32,8 @@ class Context:
     offers: dict[Kind, list[str]] = field(default_factory=dict)
     folder: Path | None = None
     missing_files: set[Path] = field(default_factory=set)
+    notes: dict[str, str] = field(default_factory=dict)
+    """What to say under a field, by its name."""
 
 
 class Editor(QWidget):

@@ -24,11 +24,11 @@ class Field(QWidget):
         )
         self.setLayout(column(*heading, self.editor, self.hint, self.fault, spacing=3))
 
-    def show_state(self, parameter: Parameter, fault: StudioError | None) -> None:
+    def show_state(self, parameter: Parameter, fault: StudioError | None, note: str) -> None:
         about = parameter.about
         self.setToolTip(tooltip(about.help))
-        self.hint.setText(about.help)
-        self.hint.setVisible(about.explained)
+        self.hint.setText(note or about.help)
+        self.hint.setVisible(about.explained or bool(note))
         text = str(fault or "").removeprefix(f"{about.label}: ")
         self.fault.setText(text[:1].upper() + text[1:1500])
         self.fault.setVisible(fault is not None)
@@ -73,7 +73,7 @@ class Form(QWidget):
             raw, field = values.get(each.name, each.default), self.fields[each.name]
             fault = next((fault for fault in faults if fault.field == each.name), None)
             field.editor.show_value(raw, context)
-            field.show_state(each, fault)
+            field.show_state(each, fault, context.notes.get(each.name, ""))
             # A setting that has an effect is never out of sight.
             if each.about.advanced and (
                 fault or (raw != each.default and each.name not in was_shown)

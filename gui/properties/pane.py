@@ -14,6 +14,7 @@ from binstudio.core.binning.target import Target
 from binstudio.core.columns.names import column_names
 from binstudio.core.settings.parameters import Kind
 from binstudio.core.tables.read import Reading
+from binstudio.core.tables.workbook.cells import sheet_of
 from binstudio.nodes.node import StudioNode
 from binstudio.nodes.reference import summary_of
 
@@ -110,7 +111,8 @@ class NodePage(QWidget):
             state.words if node.name == node.title else f"{node.title} · {state.words}"
         )
         errors = runs.errors(node) or ([self.live_error] if self.live_error else [])
-        self.form.show_values(node.values, self._context(), errors, self._hidden)
+        context = self._context()
+        self.form.show_values(node.values, context, errors, self._hidden)
         # What is wrong with a value itself is said at its field, and only there.
         at_fields = [
             e
@@ -120,7 +122,8 @@ class NodePage(QWidget):
             and (state is not State.FAILED or e.field == "path")
         ]
         said: list[StudioError | Notice] = [*(errors or (outcome.notices if outcome else ()))]
-        self.messages.show_messages([self._message(each) for each in said if each not in at_fields])
+        said = [s for s in said if s not in at_fields and s.message not in context.notes.values()]
+        self.messages.show_messages(list(map(self._message, said)))
 
     def _message(self, said: StudioError | Notice) -> Message:
         is_error = isinstance(said, StudioError)
@@ -153,8 +156,14 @@ class NodePage(QWidget):
         if "event" in self.node.values:
             unset = self.node.values["event"] is None
             self._hidden = {"event"} if unset and not self._outcomes else set()
+        notes = {}
+        if "keep_workbook" in self.node.values:
+            sheet = sheet_of(self._runs.source(self.node.inputs[0]))
+            can_copy = (sheet and sheet.is_xlsx) or self.node.values["keep_workbook"]
+            self._hidden = set() if can_copy else {"keep_workbook"}
+            notes["keep_workbook"] = sheet.what_goes_with_a_copy() if sheet else ""
         folder = path.parent if path else None
-        return Context(dataset, detected, offers, folder, self._runs.missing_files())
+        return Context(dataset, detected, offers, folder, self._runs.missing_files(), notes)
 
     def _look_up_outcomes(self, dataset: pd.DataFrame | None) -> None:
         name = self.node.values.get("target")

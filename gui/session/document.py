@@ -21,6 +21,7 @@ from binstudio.nodes.node import StudioNode
 from binstudio.nodes.runner import is_network_path
 
 from ..palette.items import Entry
+from ..widgets.dialogs import suggested_suffix
 from . import preferences
 from .commands import Restructure, SetAttribute
 
@@ -180,10 +181,8 @@ class Document(QObject):
         )
         if is_network_path(source) or source.is_relative_to(saved_items_folder()):
             return {}
-        names = (
-            f"{source.stem}-binned{f'-{n}' * (n > 1)}{wanted[0].about.suffixes[0]}"
-            for n in count(1)
-        )
+        suffix = suggested_suffix(wanted[0].about.suffixes, source)
+        names = (f"{source.stem}-binned{f'-{n}' * (n > 1)}{suffix}" for n in count(1))
         paths = (source.with_name(name) for name in names)
         return {
             wanted[0].name: str(

@@ -16,6 +16,7 @@ from ryvencore.NodePort import NodeInput, NodeOutput
 from binstudio.core.base.errors import StudioError
 from binstudio.core.base.files import Stamp
 from binstudio.core.settings.parameters import Values
+from binstudio.core.tables.source import Source
 from binstudio.nodes.node import Outcome, StudioNode
 from binstudio.nodes.runner import Step, stamps_of
 
@@ -103,9 +104,11 @@ class Runs(QObject):
         return key in self._runner.current_keys
 
     def payload(self, port: NodeInput | NodeOutput) -> Any:
-        flow = self._document.flow
-        source = flow.graph_adj_rev.get(port) if isinstance(port, NodeInput) else port
-        return source.val.payload if source and source.val else None
+        return carried.payload if (carried := self._carried(port)) else None
+
+    def source(self, port: NodeInput | NodeOutput) -> Source | None:
+        """The file that the port's dataset came from, or that its transformation was fitted on."""
+        return carried.source if (carried := self._carried(port)) else None
 
     def input_dataset(self, node: StudioNode) -> pd.DataFrame | None:
         """The first that has reached the node."""
@@ -214,6 +217,11 @@ class Runs(QObject):
         self._paused = True
         for lane in self._lanes():
             lane.close()
+
+    def _carried(self, port: NodeInput | NodeOutput) -> Any:
+        flow = self._document.flow
+        output = flow.graph_adj_rev.get(port) if isinstance(port, NodeInput) else port
+        return output and output.val
 
     def _start(
         self, steps: Sequence[Step], may_replace: Collection[Path], finish: Callable[[], None]

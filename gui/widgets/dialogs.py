@@ -66,6 +66,7 @@ def choose_new_file(
 ) -> Path | None:
     """The name always has one of the suffixes. Asking before replacing is left to the caller,
     because the name may not be the one that the chooser saw."""
+    suffixes = tuple(sorted(suffixes, key=lambda suffix: suffix != start.suffix.lower()))
     filters = [f"{_FORMATS.get(suffix, 'Files')} (*{suffix})" for suffix in suffixes]
     name, chosen = QFileDialog.getSaveFileName(
         parent,
@@ -79,6 +80,12 @@ def choose_new_file(
             name.removesuffix(".json") + suffixes[filters.index(chosen) if chosen in filters else 0]
         )
     return _remembered(name)
+
+
+def suggested_suffix(suffixes: tuple[str, ...], read: Path) -> str:
+    """What came from a workbook goes back to one."""
+    is_workbook = read.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+    return ".xlsx" if is_workbook and ".xlsx" in suffixes else suffixes[0]
 
 
 def _remembered(name: str) -> Path | None:

@@ -6,13 +6,14 @@ import openpyxl.formula.translate
 import pandas as pd
 import pytest
 import xlsxwriter
+from books import by_openpyxl, by_xlsxwriter, check_copy, made
 from export_cases import TRAIN, assert_same, new_data, rows_of, transforms
 
 from binstudio.core import group_data_into_bins, read_table, write_table
 from binstudio.core.formulas.excel import save_lookup_workbook, to_formulas
 from binstudio.core.formulas.rules import recipe_of
 from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
-from support import columns
+from support import columns, command
 
 TO_CSV = "csv:Text - txt - csv (StarCalc):{},34,76"
 
@@ -127,3 +128,28 @@ def test_true_and_false_are_flagged_as_cells_and_as_text(convert, tmp_path):
     book.save(path)
     sheet = openpyxl.load_workbook(convert([path], "xlsx")[0], data_only=True).worksheets[0]
     assert [row[1:] for row in sheet.values][1:5] == [(0, 1), (1, 0), (0, 1), (0, 0)]
+
+
+@pytest.mark.parametrize("holder", ["table", "filter"])
+def test_copies_of_each_programs_workbooks_open_whole(holder, convert, tmp_path):
+    first, second = (
+        by_xlsxwriter(tmp_path / "a.xlsx", holder),
+        by_openpyxl(tmp_path / "b.xlsx", holder),
+    )
+    originals = [first, second, *convert([first], "xlsx")]
+    copies = [tmp_path / f"copy{number}.xlsx" for number in range(len(originals))]
+    for original, copy in zip(originals, copies, strict=True):
+        assert command("bin", original, "-o", copy, "--n-bins", 2, "--keep-workbook") == 0
+    for original, copy, reopened in zip(originals, copies, convert(copies, "xlsx"), strict=True):
+        check_copy(original, copy, holder)
+        check_copy(original, reopened, holder)
+
+
+def test_a_new_workbook_shows_what_its_source_showed(convert, tmp_path):
+    shown = {"00000": 742, "0.0%": 0.794, "[h]:mm": 1.25, "d mmm yyyy": 45322, '0.00" kg"': 2}
+    with made(tmp_path / "in.xlsx", [["x", *"abcde"], [1], [2]]) as (book, sheet):
+        for place, (pattern, value) in enumerate(shown.items(), 1):
+            sheet.write_column(1, place, [value] * 2, book.add_format({"num_format": pattern}))
+    assert command("bin", tmp_path / "in.xlsx", "-o", tmp_path / "out.xlsx", "--columns", "x") == 0
+    (text,) = convert([tmp_path / "out.xlsx"], TO_CSV.format(44))
+    assert text.read_text().splitlines()[1] == "1,00742,79.4%,30:00,31 Jan 2024,2.00 kg,1"

@@ -48,16 +48,7 @@ class _Run:
         )
 
 
-def what_goes_with_copy(source: Source | None) -> str:
-    """For the user to read before they pass the copy on. Empty if there is nothing to tell."""
-    sheet = sheet_of(source)
-    if not sheet or not sheet.other_sheets:
-        return ""
-    names = [f'"{name}"' + " (hidden)" * hidden for name, hidden in sheet.other_sheets.items()]
-    return f"The copy also holds the {'sheet' if len(names) == 1 else 'sheets'} {', '.join(names)}."
-
-
-def check_copy(dataset: pd.DataFrame, source: Source | None) -> tuple[Source, Sheet, list[int]]:
+def _checked(dataset: pd.DataFrame, source: Source | None) -> tuple[Source, Sheet, list[int]]:
     """Refuse a dataset that is not the whole table, and give the places of its new columns."""
     if not source or not (sheet := sheet_of(source)):
         raise refusal("the data did not come from one")
@@ -77,7 +68,7 @@ def check_copy(dataset: pd.DataFrame, source: Source | None) -> tuple[Source, Sh
 
 
 def write_copy(dataset: pd.DataFrame, file: BinaryIO, source: Source | None) -> None:
-    source, sheet, places = check_copy(dataset, source)
+    source, sheet, places = _checked(dataset, source)
     package = Package(sheet.content)
     if b"macroEnabled" in package.read("[content_types].xml"):
         raise refusal("it is of the kind that holds macros", "Save it as .xlsx")
@@ -85,7 +76,7 @@ def write_copy(dataset: pd.DataFrame, file: BinaryIO, source: Source | None) -> 
         raise refusal("a change would break its digital signature", "Remove the signature")
     new = dataset.iloc[:, places].sort_index()
     package.write(file, _changed_parts(package, source, sheet, new) if places else {})
-    if words := what_goes_with_copy(source):
+    if words := sheet.what_goes_with_a_copy():
         notify(words, "keep_workbook")
 
 

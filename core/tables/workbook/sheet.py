@@ -8,6 +8,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base.words import counted, joined, quoted
 from .looks import Looks
 
 
@@ -37,3 +38,11 @@ class Sheet:
     other_sheets: dict[str, bool]
     """Whether each is hidden."""
     is_xlsx: bool
+
+    def what_goes_with_a_copy(self) -> str:
+        """For the user to read before they pass it on. Empty if this is the only sheet."""
+        names = [quoted(name) + " (hidden)" * hidden for name, hidden in self.other_sheets.items()]
+        if not names:
+            return ""
+        sheets = counted(len(names), "other sheet")
+        return f"A copy also holds the workbook's {sheets}: {joined(names, most=len(names))}."
