@@ -1,5 +1,6 @@
 """The commands that work straight on files."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,8 @@ from binstudio.core.report.measures import ReportOptions, bin_report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
 from binstudio.core.tables.options import WRITE_SUFFIXES, ReadOptions, WriteOptions
 from binstudio.core.tables.read import read_file
-from binstudio.core.tables.stream import transformed_parts
-from binstudio.core.tables.write import check_suffix, write_file, write_parts
+from binstudio.core.tables.write import check_suffix, needs_every_value, write_file
+from binstudio.core.transforms.on_files import apply_to_file
 
 from .flags import FILE, check_targets, flags_for, overwrite_flag, settings_from
 from .folders import run_on_folder
@@ -57,8 +58,10 @@ def bin_command(
         else:
             check_suffix(output)
             check_targets([output, save_transform], [source], overwrite)
-            read = read_file(source, reading)
+            needed = None if needs_every_value(output, writing) else options.columns_used()
+            read = read_file(source, reading, needed)
             transform = Fitting(read.table, options).transform()
+            transform = transform.remembering(read.table, read.source)
             write_file(transform.apply(read.table), output, writing, read.source)
         if save_transform:
             transform.save(save_transform)
@@ -90,7 +93,7 @@ def apply_command(
         else:
             check_targets([output], [source, transform_file], overwrite)
             with progress_shown():
-                write_parts(transformed_parts(source, reading, transform.apply), output, writing)
+                apply_to_file(transform, (source, output), (reading, writing))
 
 
 @click.command("report")
@@ -119,8 +122,9 @@ def report_command(
         suffix = check_suffix(output, tuple(dict.fromkeys(REPORT_SUFFIXES + WRITE_SUFFIXES)))
         check_targets([output], [source, transform_file, compare or source], overwrite)
         transform = load_transform(transform_file)
-        second = read_file(compare, reading).table if compare else None
-        report = bin_report(transform, read_file(source, reading).table, options, second)
+        read = partial(read_file, options=reading, remembered=transform.read_as)
+        second = read(compare).table if compare else None
+        report = bin_report(transform, read(source).table, options, second)
         if suffix in REPORT_SUFFIXES:
             save_report(report, output)
         else:

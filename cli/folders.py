@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from binstudio.core import ITransform
 from binstudio.core.base.errors import Code, StudioError
 from binstudio.core.base.files import absolute, make_folder
 from binstudio.core.base.words import quoted
 from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.tables.options import WRITE_SUFFIXES, ReadOptions, WriteOptions
 from binstudio.core.tables.typed.folders import data_files
+from binstudio.core.transforms.protocol import SavedTransform
 
 from .flags import refuse_to_replace
 
@@ -18,12 +18,12 @@ _SUFFIXES = (".parquet", ".csv", ".tsv", ".csv.gz", ".tsv.gz")
 def run_on_folder(
     source: Path,
     output: Path,
-    bins: BinningOptions | ITransform,
+    bins: BinningOptions | SavedTransform,
     reading: ReadOptions,
     writing: WriteOptions,
     scheduler: str | None,
     overwrite: bool,
-) -> ITransform:
+) -> SavedTransform:
     """Fits the bins if they are not yet fitted, and writes a file for each file read."""
     from binstudio.core.distributed.folder import Folder, cluster
 

@@ -5,6 +5,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any, ClassVar
 
+import pandas as pd
 from ryvencore import Data, Node, NodeInputType, NodeOutputType
 from ryvencore.Base import Event
 
@@ -14,6 +15,7 @@ from binstudio.core.base.notices import Notice, collect_notices
 from binstudio.core.base.words import quoted
 from binstudio.core.settings.parameters import Kind, Settings, Values, is_blank
 from binstudio.core.tables.source import Source
+from binstudio.core.transforms.protocol import SavedTransform
 
 
 class Carries(Enum):
@@ -90,11 +92,28 @@ class StudioNode(Node):
         raise NotImplementedError
 
     def run(self, settings: Any, inputs: list["Payload | None"]) -> Result:
-        """`compute`, with the source of the first dataset passed on beside the result."""
-        result = self.compute(settings, *(each and each.payload for each in inputs))
-        wired = zip(self.takes, inputs, strict=True)
-        sources = (each.source for port, each in wired if each and port.carries is Carries.DATASET)
-        return replace(result, source=result.source or next(sources, None))
+        """`compute`, and what goes on beside it: a transform that comes in settles how the
+        datasets are read, the first one's source is passed on, and a new transform remembers it."""
+        values: list[Any] = [each and each.payload for each in inputs]
+        given = [each for each in values if isinstance(each, SavedTransform)]
+        read_as = {name: how for each in given for name, how in each.read_as.items()}
+        sourced = []
+        for at, each in enumerate(inputs):
+            if each and isinstance(each.payload, pd.DataFrame):
+                source = each.source
+                if source and read_as:
+                    values[at], source = source.read_as(each.payload, read_as)
+                sourced.append((values[at], source))
+        result = self.compute(settings, *values)
+        if not sourced:
+            return result
+        outputs = tuple(
+            each.remembering(*sourced[0])
+            if isinstance(each, SavedTransform) and not each.read_as
+            else each
+            for each in result.outputs
+        )
+        return replace(result, outputs=outputs, source=sourced[0][1])
 
     def export(self, settings: Any, result: Result) -> None:
         """Write the node's output file. Only a real run does this, never a preview."""
@@ -133,7 +152,7 @@ class StudioNode(Node):
 
     def update_event(self, inp: int = -1) -> None:
         given = map(self.input, range(len(self.inputs)))
-        inputs = [data and Payload(data.payload, getattr(data, "source", None)) for data in given]
+        inputs = [Payload(it.payload, getattr(it, "source", None)) if it else None for it in given]
         ready = all(
             port.optional or (got and got.payload is not None)
             for port, got in zip(self.takes, inputs, strict=True)

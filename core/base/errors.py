@@ -1,7 +1,8 @@
 """The one exception that users meet, and Studio's error numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Any
 
 
 class Code(IntEnum):
@@ -23,10 +24,13 @@ class Code(IntEnum):
 
 @dataclass(frozen=True)
 class Remedy:
-    """A cure that the window offers as a button: read these text columns as numbers."""
+    """A cure that the window offers as a button."""
 
     label: str
-    columns: tuple[str, ...]
+    columns: tuple[str, ...] = ()
+    """Text columns to read as numbers."""
+    changes: dict[str, Any] = field(default_factory=dict)
+    """New values for the parameters of the node that spoke."""
 
 
 class StudioError(Exception):

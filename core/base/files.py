@@ -113,7 +113,7 @@ def writing(path: AnyPath) -> Iterator[BinaryIO]:
             raise PermissionError(errno.EACCES, "")
         partial = target.with_name(f".binstudio-{uuid.uuid4().hex[:12]}.partial")
         try:
-            with partial.open("xb") as file:
+            with partial.open("x+b") as file:
                 if exists:
                     with suppress(PermissionError):  # Some drives have no permissions to set.
                         shutil.copymode(target, partial)

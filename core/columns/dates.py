@@ -15,8 +15,8 @@ from ..base import lazy_polars as pl
 from ..base.errors import Code, StudioError
 from ..base.notices import notify
 from ..base.words import joined, quoted
-from .diagnosis import ROWS_BEFORE
 from .distinct import distinct_texts, text_cells
+from .names import row_numbers
 from .text_dates import (
     CLOCK_AFTER_A_DATE,
     DAY,
@@ -200,7 +200,7 @@ def _spread(values: list[int | None], codes: NDArray[Any]) -> NDArray[Any]:
 
 
 def _cell_named(column: pd.Series, row: Any) -> str:
-    return f"{quoted(column.iloc[row])} in row {row + 1 + column.attrs.get(ROWS_BEFORE, 0):,}"
+    return f"{quoted(column.iloc[row])} in row {row_numbers(column, [row])[0]:,}"
 
 
 def _order_shown(

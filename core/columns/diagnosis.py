@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 import pandas as pd
@@ -9,11 +10,10 @@ from pandas.api import types
 
 from ..base import lazy_polars as pl
 from ..base.words import counted, joined, quoted
-from .text_numbers import BLANK_SPELLINGS, Seen, blanks, is_number, survey, words
+from .names import row_numbers
+from .text_numbers import MARKS, blanks, is_number, is_word, survey, words
 
-ROWS_BEFORE = "rows_before"
-"""In the attrs of a part of a long file: how many rows come before it."""
-
+_AMOUNT = re.compile(r"[^\w\s]{0,3} ?[0-9][0-9.,]*\D{0,15}")
 _CELLS_NAMED = 3
 _ROWS_GLANCED_AT, _CELLS_GLANCED_AT = 20_000, 60
 
@@ -28,11 +28,13 @@ class Diagnosis:
 
 
 def diagnose(column: pd.Series) -> Diagnosis:
-    cells = _cells(column)
+    cells = text_of(column)
     rows = words(cells).arg_true()
     if len(rows):
-        first = 1 + column.attrs.get(ROWS_BEFORE, 0)
-        named = joined([f"{quoted(cells[r])} in row {first + r:,}" for r in rows[:_CELLS_NAMED]])
+        first = zip(
+            cells[rows[:_CELLS_NAMED]], row_numbers(column, rows[:_CELLS_NAMED]), strict=True
+        )
+        named = joined([f"{quoted(cell)} in row {number:,}" for cell, number in first])
         if not mostly_numbers(column):
             return Diagnosis(f"holds text, such as {named}.")
         start = ", starting with" if len(rows) > _CELLS_NAMED else ":"
@@ -40,8 +42,8 @@ def diagnose(column: pd.Series) -> Diagnosis:
         return Diagnosis(f"has {counted(len(rows), 'cell')} that {verb}{start} {named}.", True)
     found, _ = survey(cells, thorough=True)
     if obstacle := found.obstacle():
-        return Diagnosis(f"{obstacle}.", len(found.units) < 2, Seen.CODE in found.seen)
-    if found.mark is None and found.seen & (Seen.POINT | Seen.COMMA):
+        return Diagnosis(f"{obstacle}.", len(found.units) < 2, found.has_codes)
+    if found.mark is None and found.seen & MARKS:
         return Diagnosis(two_readings(found.example))
     return Diagnosis(
         f"holds numbers stored as text, such as {quoted(cells.drop_nulls()[0])}.", True, True
@@ -57,23 +59,42 @@ def two_readings(example: str) -> str:
 
 def mostly_numbers(column: pd.Series) -> bool:
     """Whether a text column looks meant to hold numbers, going by cells from all over it."""
-    if not _is_text(column):
+    if not is_text(column):
         return False
-    filled = column.iloc[:: len(column) // _ROWS_GLANCED_AT + 1].dropna()
-    spread = filled.iloc[:: max(1, len(filled) // _CELLS_GLANCED_AT)].tolist()
-    cells = [str(cell) for cell in spread if str(cell).strip().lower() not in BLANK_SPELLINGS]
+    cells = _glance(column)
     return bool(cells) and sum(map(is_number, cells)) * 2 >= len(cells)
 
 
+def nearest_to_numbers(dataset: pd.DataFrame) -> list[pd.Series]:
+    """The text columns that mostly hold numbers or, failing those, amounts with words, as in
+    12.50 DR. They are what to explain when there is no column of numbers."""
+    texts = [column for _, column in dataset.items() if is_text(column)]
+    if nearly := [column for column in texts if mostly_numbers(column)]:
+        return nearly
+    shares = [
+        sum(bool(_AMOUNT.fullmatch(cell.strip())) for cell in cells) / max(1, len(cells))
+        for cells in map(_glance, texts)
+    ]
+    best = sorted(zip(shares, range(len(texts)), strict=True), key=lambda pair: -pair[0])
+    return [texts[at] for share, at in best[:_CELLS_NAMED] if share > 0]
+
+
 def wholly_blank(column: pd.Series) -> bool:
-    return bool(column.isna().all() or (_is_text(column) and blanks(_cells(column)).all()))
+    return bool(column.isna().all() or (is_text(column) and blanks(text_of(column)).all()))
 
 
-def _is_text(column: pd.Series) -> bool:
+def is_text(column: pd.Series) -> bool:
     if types.is_object_dtype(column.dtype):
         return types.infer_dtype(column) in ("string", "mixed", "mixed-integer")
     return types.is_string_dtype(column.dtype)
 
 
-def _cells(column: pd.Series) -> pl.Series:
+def _glance(column: pd.Series) -> list[str]:
+    """Cells from all over the column that are not blank."""
+    filled = column.iloc[:: len(column) // _ROWS_GLANCED_AT + 1].dropna()
+    spread = map(str, filled.iloc[:: max(1, len(filled) // _CELLS_GLANCED_AT)].tolist())
+    return [cell for cell in spread if is_number(cell) or is_word(cell)]
+
+
+def text_of(column: pd.Series) -> pl.Series:
     return pl.Series(column.astype("str").reset_index(drop=True).rename(""), dtype=pl.String)

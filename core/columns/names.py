@@ -132,7 +132,6 @@ def with_columns(
         result = take_columns(result, places)
     labels = {str(label): label for label in old}  # A column labelled 0 stays 0, and not "0".
     result.columns = pd.Index([old[p] if p < len(old) else labels.get(n, n) for n, p in layout])
-    result.attrs = dataset.attrs
     return result
 
 

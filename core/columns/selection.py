@@ -10,7 +10,7 @@ import pandas as pd
 from ..base.errors import Code, StudioError
 from ..base.notices import notify
 from ..base.words import folded, listed, quoted
-from .diagnosis import diagnose, mostly_numbers
+from .diagnosis import diagnose, mostly_numbers, nearest_to_numbers
 from .names import column_names, find_columns
 from .numbers import as_numbers, check_numbers, column_types
 
@@ -69,7 +69,7 @@ def select_numbers(
         selection = Rules(rules=[Rule("include", "type", ["numeric"])])
         _notify_of_near_misses(dataset, leave_out)
         if "numeric" not in column_types(dataset):
-            check_numbers([c for _, c in dataset.items() if mostly_numbers(c)], "columns")
+            check_numbers(nearest_to_numbers(dataset), "columns")
     places = [place for place in select(dataset, selection) if place not in leave_out]
     if not places:
         message = "Only the target is chosen. Choose another column, one that holds numbers."

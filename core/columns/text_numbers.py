@@ -10,16 +10,18 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import Flag, auto
 from functools import cache
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from ..base import lazy_polars as pl
-from ..tables.options import DecimalMark
+
+DecimalMark: TypeAlias = Literal[".", ","]
 
 BLANK_SPELLINGS = frozenset(
     """na n/a n.a. n.a nan -nan null none nil missing <na> (blank) (null) \\n ? . .. - -- --- – —
     #n/a #na #div/0! #value! #ref! #name? #num! #null! #spill! #calc! #nv #wert! #bezug! #zahl!
     #valeur! #nom? #n/d #n/b #¡div/0! #¡valor! #valor! #valore! #waarde! k.a. n.v.t. n/d""".split()  # noqa: SIM905
 ) | {""}
+"""Among numbers, so is any other cell with no letter or digit, such as : or ***."""
 
 # Ł is how £ comes out when a Western file with no other accents is guessed as Central European.
 _CURRENCY = (
@@ -81,10 +83,16 @@ class Seen(Flag):
     FILLED = auto()
     ONLY_DATES = auto()
     ONLY_SWITCHES = auto()
+    ONLY_DURATIONS = auto()
+    LIKE_A_CODE = auto()
+    """A cell such as 12E3, which is a number only beside decimals."""
     UNMARKED = auto()
     """A number with no mark at all, such as 980."""
     ENDS_IN_ZERO = auto()
     """A number such as 1.250."""
+
+
+MARKS = Seen.POINT | Seen.COMMA
 
 
 @dataclass(frozen=True)
@@ -105,6 +113,10 @@ class Survey:
         point, comma = Seen.ONLY_POINT_FITS in self.seen, Seen.ONLY_COMMA_FITS in self.seen
         return None if point == comma else "." if point else ","
 
+    @property
+    def has_codes(self) -> bool:
+        return Seen.CODE in self.seen or self.seen & (Seen.LIKE_A_CODE | MARKS) == Seen.LIKE_A_CODE
+
     def is_whole(self, mark: DecimalMark) -> bool:
         return not self.seen & (Seen.NOT_WHOLE | (Seen.POINT if mark == "." else Seen.COMMA))
 
@@ -112,7 +124,7 @@ class Survey:
         """Why the column stays text, whatever the decimal mark."""
         if Seen.WORD in self.seen:
             return "holds text"
-        if Seen.CODE in self.seen:
+        if self.has_codes:
             return "holds codes, such as 00742, that would lose digits as numbers"
         if len(self.units) > 1:
             return f"mixes {' and '.join(sorted(self.units))}"
@@ -137,11 +149,14 @@ def is_number(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    return cell.strip().lower() not in BLANK_SPELLINGS and not is_number(cell)
+    has_letters = any(map(str.isalnum, cell)) and cell.strip().lower() not in BLANK_SPELLINGS
+    return has_letters and not is_number(cell)
 
 
 def blanks(cells: pl.Series) -> pl.Series:
-    return cells.str.strip_chars().str.to_lowercase().is_in(list(BLANK_SPELLINGS)).fill_null(True)
+    trimmed = cells.str.strip_chars()
+    is_sign = ~trimmed.str.contains(rf"[\p{{L}}\p{{N}}∞]|{_ACCOUNTING_ZERO}")
+    return (is_sign | trimmed.str.to_lowercase().is_in(list(BLANK_SPELLINGS))).fill_null(True)
 
 
 def words(cells: pl.Series) -> pl.Series:
@@ -151,13 +166,17 @@ def words(cells: pl.Series) -> pl.Series:
     )
 
 
+def restated(cells: pl.Series, mark: DecimalMark) -> pl.Series:
+    """Numbers that have this decimal mark, with the other one, and otherwise as they were."""
+    swapped = cells.str.replace_many([".", ",", "kr."], [",", ".", "kr."], leftmost=True)
+    return swapped.zip_with(_tidied(cells).str.contains(SPELLINGS[mark]).fill_null(False), cells)
+
+
 def survey(cells: pl.Series, thorough: bool = False) -> tuple[Survey, pl.Series | None]:
     """What all the cells show; and their values, if they are as plain as 12 or 1.5.
 
     Unless `thorough`, one word ends the survey, for it settles that the column is text.
     """
-    if cells.dtype != pl.String:
-        return _survey_parsed(cells), cells
     glance = [cell for cell in cells.head(_GLANCE).to_list() if cell]
     if not thorough and any(map(is_word, glance)):
         return TEXT, None
@@ -166,12 +185,12 @@ def survey(cells: pl.Series, thorough: bool = False) -> tuple[Survey, pl.Series 
         seen = Seen.BLANK if cells.has_nulls() else Seen(0)
         if numbers.null_count() < len(numbers):
             seen |= _A_NUMBER | Seen.UNMARKED | _codes(cells)
-            if not fit_floats(numbers):
+            if not _fit_floats(numbers):
                 seen |= _long_wholes(cells)
         return Survey(seen), numbers
     numbers = cells.cast(pl.Float64, strict=False)
     found = Survey(Seen.BLANK if cells.has_nulls() else Seen(0))
-    if numbers.null_count() == cells.null_count() and fit_floats(numbers):
+    if numbers.null_count() == cells.null_count() and _fit_floats(numbers):
         return found | _survey_plain(cells, "."), numbers
     is_plain = (numbers.abs() < _EVERY_DIGIT_BELOW).fill_null(False)
     return found | _survey_plain(cells.filter(is_plain), ".") | _survey_spelt(
@@ -212,7 +231,7 @@ def _any(cells: pl.Series, pattern: str, flag: Seen) -> Seen:
     return flag if cells.str.contains(pattern).any() else Seen(0)
 
 
-def fit_floats(numbers: pl.Series) -> bool:
+def _fit_floats(numbers: pl.Series) -> bool:
     """False for NaN and infinity too, and where a float might not hold every digit."""
     ends: Any = numbers.min(), numbers.max(), 0 * numbers.sum()  # Only the sum shows a NaN.
     return all(abs(end or 0) < _EVERY_DIGIT_BELOW for end in ends)
@@ -221,12 +240,6 @@ def fit_floats(numbers: pl.Series) -> bool:
 def _codes(cells: pl.Series) -> Seen:
     # Only cells that start with a sign or a zero sort before "1", and sorting is the quicker test.
     return _any(cells.filter(cells < "1"), _CODE, Seen.CODE)
-
-
-def _survey_parsed(numbers: pl.Series) -> Survey:
-    """For later rows of a column whose first rows were plain, and left no doubt about the mark."""
-    seen = _A_NUMBER | (Seen.POINT if numbers.dtype == pl.Float64 else Seen.UNMARKED)
-    return Survey(seen | Seen.BLANK if numbers.has_nulls() else seen)
 
 
 def _survey_plain(cells: pl.Series, mark: DecimalMark) -> Survey:
@@ -240,7 +253,7 @@ def _survey_plain(cells: pl.Series, mark: DecimalMark) -> Survey:
     if any(not re.match(_TWO_WAYS, cell) for cell in glance):
         return Survey(seen | has | fits)
     is_marked = cells.str.contains(mark, literal=True)
-    seen |= _any(cells, "^[0-9]+E[0-9]+$", Seen.CODE)
+    seen |= _any(cells, "^[0-9]+E[0-9]+$", Seen.LIKE_A_CODE)
     seen |= _any(cells, "[eE]", Seen.NOT_WHOLE) | (Seen(0) if is_marked.all() else Seen.UNMARKED)
     if (marked := cells.filter(is_marked)).is_empty():
         return Survey(seen)

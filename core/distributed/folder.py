@@ -21,8 +21,8 @@ from ..columns.text_numbers import Survey
 from ..tables.options import ReadOptions, WriteOptions
 from ..tables.stream import surveys_of, transformed_parts
 from ..tables.typed.folders import FolderColumns
-from ..tables.write import write_parts
-from ..transforms.protocol import ITransform
+from ..transforms.on_files import apply_to_file
+from ..transforms.protocol import SavedTransform
 from .fit import ROWS_GLANCED_AT, PartedFitting
 from .sample import on_each
 
@@ -75,7 +75,7 @@ class Folder:
             reader._head(self.files[0]) if head is None else head, parts_of, options
         ).transform()
 
-    def apply(self, transform: ITransform, outputs: list[Path], options: WriteOptions) -> None:
+    def apply(self, transform: SavedTransform, outputs: list[Path], options: WriteOptions) -> None:
         pairs = list(zip(self.files, outputs, strict=True))
         for notices in on_each(pairs, replace(self, files=[])._apply_to_file, transform, options):
             pass_on(notices)
@@ -86,7 +86,7 @@ class Folder:
         def changed(part: pd.DataFrame) -> pd.DataFrame:
             return change(self.named.added_to(part, path))
 
-        return transformed_parts(path, self.options, changed, self.surveys)
+        return (part.table for part in transformed_parts(path, self.options, changed, self.surveys))
 
     def _head(self, path: Path) -> pd.DataFrame:
         with collect_notices(), closing(self._parts(path, lambda part: part)) as parts:  # type: ignore[type-var]
@@ -104,7 +104,7 @@ class Folder:
             return pd.concat(self._parts(path, pick), ignore_index=True)
 
     def _apply_to_file(
-        self, paths: tuple[Path, Path], transform: ITransform, options: WriteOptions
+        self, paths: tuple[Path, Path], transform: SavedTransform, options: WriteOptions
     ) -> list[Notice]:
         def applied(part: pd.DataFrame) -> pd.DataFrame:
             """The output's folders have the same names, so its files need not repeat them."""
@@ -113,6 +113,5 @@ class Folder:
             return result.drop(columns=[name for name in added if result[name].equals(given[name])])
 
         with collect_notices() as notices:
-            parts = transformed_parts(paths[0], self.options, applied, self.surveys)
-            write_parts(parts, paths[1], options)
+            apply_to_file(transform, paths, (self.options, options), applied, self.surveys)
         return notices

@@ -1,10 +1,12 @@
 """What the user can overrule about how a table is read or written."""
 
 import codecs
+import csv
 from typing import Annotated, Any, Literal, TypeAlias
 
 from ..base.errors import Code, StudioError
 from ..base.words import folded, quoted
+from ..columns.text_numbers import DecimalMark as DecimalMark
 from ..settings.parameters import About, Kind, Settings
 
 READ_SUFFIXES = (
@@ -25,7 +27,9 @@ NO_SEPARATOR = "none"
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}
 DECIMAL_MARKS = {".": "Point", ",": "Comma"}
 
-DecimalMark: TypeAlias = Literal[".", ","]
+ROW_FIELDS = ("header_row", "header_height", "skip_rows", "keep_rows", "visible_only")
+"""A notice about one of these says that the wrong rows may have been read."""
+
 ColumnType: TypeAlias = Literal["number", "text"]
 
 
@@ -49,6 +53,16 @@ def _read_column_types(raw: Any) -> Any:
     return {name: folded(kind) for name, kind in raw.items()}
 
 
+def _read_rows(raw: Any) -> list[str]:
+    """From a list, or from text with commas between the entries."""
+    entries = (
+        raw
+        if isinstance(raw, list)
+        else next(csv.reader([" ".join(str(raw).splitlines())], skipinitialspace=True))
+    )
+    return list(filter(None, (str(entry).strip() for entry in entries)))
+
+
 class TextOptions(Settings, frozen=True, kw_only=True):
     separator: Annotated[
         str | None,
@@ -68,6 +82,42 @@ class TextOptions(Settings, frozen=True, kw_only=True):
             "The row of the file that holds the column names, or 0 if there is none.",
             low=0,
             placeholder="Detect",
+        ),
+    ] = None
+    header_height: Annotated[
+        int | None,
+        About(
+            Kind.WHOLE,
+            "Rows in the header",
+            "The names in several rows are joined, as in Sales 2024.",
+            low=1,
+            high=10,
+            placeholder="Detect",
+            advanced=True,
+        ),
+    ] = None
+    skip_rows: Annotated[
+        list[str] | None,
+        About(
+            Kind.TEXT,
+            "Rows to skip",
+            "Each is a row number (3), a range (7-9, or 20- to the end), a count from the last "
+            "row that is filled (-1), or a row's first cell (Everywhere), with commas between.",
+            placeholder="such as 3, -1, Everywhere",
+            advanced=True,
+            reader=_read_rows,
+        ),
+    ] = None
+    keep_rows: Annotated[
+        list[str] | None,
+        About(
+            Kind.TEXT,
+            "Rows to keep",
+            "Rows under the header that are data, though they look like totals or notes. They are "
+            "given as the rows to skip are.",
+            placeholder="such as -1, Total",
+            advanced=True,
+            reader=_read_rows,
         ),
     ] = None
     decimal: Annotated[
@@ -107,6 +157,14 @@ class ReadOptions(TextOptions, frozen=True, kw_only=True):
             reader=_read_encoding,
         ),
     ] = None
+    visible_only: Annotated[
+        bool,
+        About(
+            Kind.SWITCH,
+            "Visible rows only",
+            "Leave out the rows of a sheet that are hidden or filtered.",
+        ),
+    ] = False
 
 
 class WriteOptions(Settings, frozen=True, kw_only=True):
@@ -139,6 +197,27 @@ class WriteOptions(Settings, frozen=True, kw_only=True):
             choices=DECIMAL_MARKS,
             placeholder="As in the file it came from",
             advanced=True,
+        ),
+    ] = None
+    plain_numbers: Annotated[
+        bool,
+        About(
+            Kind.SWITCH,
+            "Plain numbers",
+            "In a CSV file, write 1200.5 for $1,200.50 and nothing for NA. Otherwise each cell "
+            "that was not changed is written as it was typed.",
+            advanced=True,
+        ),
+    ] = False
+    encoding: Annotated[
+        str | None,
+        About(
+            Kind.TEXT,
+            "Encoding",
+            "Of a CSV file: utf-8, cp1252, utf-16 and so on.",
+            placeholder="As in the file it came from",
+            advanced=True,
+            reader=_read_encoding,
         ),
     ] = None
     guard_formulas: Annotated[

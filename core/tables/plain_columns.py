@@ -43,16 +43,6 @@ def plain_frame(dataset: pd.DataFrame) -> pl.DataFrame:
     return to_polars(plain_table(dataset))
 
 
-def has_accents(table: pa.Table) -> bool:
-    def is_ascii(array: pa.Array) -> bool:
-        if pa.types.is_dictionary(array.type):
-            return is_ascii(array.dictionary) or is_ascii(array.unique().dictionary_decode())
-        is_text = array.type in (pa.string(), pa.large_string())
-        return not is_text or pc.all(pc.string_is_ascii(array), min_count=0).as_py()
-
-    return not all(is_ascii(array) for column in table for array in column.chunks)
-
-
 def _plain_array(column: pd.Series, is_whole: bool) -> pa.Array:
     """Numbers, text, true and false, or dates. Only a whole column can show that its times are all
     midnight."""

@@ -2,25 +2,51 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from ..base import lazy_polars as pl
-from ..columns.names import FILE_ROW, column_names
-from .grid import Grid
+from ..base.words import folded
+from ..columns.names import FILE_ROW, column_names, with_columns
+from ..columns.read_as import ReadAs
+from .column_types import Plan, Wish
+from .file_rows import Cells, FileRows
+from .file_table import FileTable
+from .layout.body import Layout
+
+
+class Part(NamedTuple):
+    """Some consecutive rows of a table that is to be written."""
+
+    table: pd.DataFrame
+    source: Source | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
     path: Path
-    cells: Grid
+    layout: Layout
+    rows: FileRows
     values: pd.DataFrame
     """The table as it was read. Its index holds the rows' numbers in the file."""
     places: list[int]
     """Where each of its columns is among the file's."""
-    header_rows: list[int]
+    wishes: dict[str, Wish]
+    plans: dict[str, Plan]
+    """How each column was converted. One that nothing needed has none."""
+
+    @property
+    def cells(self) -> Cells:
+        return self.layout.cells
+
+    @property
+    def header_rows(self) -> list[int]:
+        return self.layout.header.rows
 
     def origins(self, dataset: pd.DataFrame) -> list[int | None]:
         """For each column that no node has changed, which of `values` it is. None for the others.
@@ -29,17 +55,21 @@ class Source:
         a changed one may hold some of its old values by chance.
         """
         names, own = column_names(dataset), column_names(self.values)
-        rows = self.values.index.get_indexer(dataset.index)
-        if dataset.index.name != FILE_ROW or (rows < 0).any():
+        if dataset.index.name != FILE_ROW:
+            return [None] * len(names)
+        rows = None if self.has_all_rows(dataset) else self.values.index.get_indexer(dataset.index)
+        if rows is not None and (rows < 0).any():
             return [None] * len(names)
 
         def is_same(place: int, origin: int) -> bool:
             new, old = dataset.iloc[:, place].array, self.values.iloc[:, origin].array
-            return new.dtype == old.dtype and bool(new.equals(old.take(rows)))
+            if new.dtype != old.dtype:
+                return False
+            return bool(new.equals(old if rows is None else old.take(rows)))
 
         by_name = {name: origin for origin, name in enumerate(own)}
-        renamed = [by_name[name] for name in own if name not in names]
-        candidates = ([by_name[name]] if name in by_name else renamed for name in names)
+        renamed = [by_name[name] for name in by_name.keys() - set(names) if name in self.plans]
+        candidates = ([by_name[name]] if name in by_name else sorted(renamed) for name in names)
         return [
             next((origin for origin in each if is_same(place, origin)), None)
             for place, each in enumerate(candidates)
@@ -50,4 +80,60 @@ class Source:
 
     def texts(self, origin: int, rows: pd.Index) -> pl.Series:
         """A column's cells as they were typed."""
-        return self.cells.cells.to_series(self.places[origin]).gather(rows.to_numpy() - 1)
+        numbers, back = np.unique(rows.to_numpy(), return_inverse=True)
+        header, place = self.layout.header, self.places[origin]
+        parts = self.rows.visit(
+            numbers, lambda block, picked, _: header.cells(block, place, picked)
+        )
+        return pl.concat([pl.Series(dtype=pl.String), *parts]).gather(back)
+
+    def how_read(self, dataset: pd.DataFrame, names: list[str] | None) -> dict[str, ReadAs]:
+        """What a transform that was fitted on these columns should remember."""
+        found = {}
+        for name, own in self._untouched(dataset, names).items():
+            plan, wish = self.plans[own], self.wishes[own]
+            read_as = ReadAs(plan.mark or wish.chosen_mark, wish.kind == "number")
+            if plan.is_number and read_as != ReadAs():
+                found[name] = read_as
+        return found
+
+    def read_as(
+        self, dataset: pd.DataFrame, remembered: Mapping[str, ReadAs]
+    ) -> tuple[pd.DataFrame, Source]:
+        """The dataset as it would have been read with a transform's memory, and its new source."""
+        former = {folded(name): each for name, each in remembered.items()}
+        owns = self._untouched(dataset, list(remembered))
+        wishes = {
+            own: self.wishes[own].with_memory(former[folded(name)]) for name, own in owns.items()
+        }
+        unsettled = [own for own, wish in wishes.items() if self._may_differ(own, wish)]
+        if not unsettled:
+            return dataset, self
+        table = FileTable(self.layout, self.wishes | wishes)
+        table.survey(unsettled)
+        plans = table.plans()
+        fresh = table.whole(plans)[unsettled]
+        rows, names = fresh.index.get_indexer(dataset.index), column_names(dataset)
+        made = {
+            (names.index(name), name): fresh[own].array.take(rows)
+            for name, own in owns.items()
+            if own in unsettled
+        }
+        values = self.values.copy(deep=False)
+        values[unsettled] = fresh
+        source = replace(self, values=values, wishes=table.wishes, plans=self.plans | plans)
+        return with_columns(dataset, made, "inplace"), source
+
+    def _may_differ(self, own: str, wish: Wish) -> bool:
+        plan = self.plans[own]
+        if plan.is_number:
+            return plan.mark is not None and wish.former_mark not in (None, plan.mark)
+        return plan.kind == "text" and wish.kind != "text"
+
+    def _untouched(self, dataset: pd.DataFrame, names: list[str] | None) -> dict[str, str]:
+        """Of the named columns, or all, those that are the source's own, with their names there."""
+        every, own = column_names(dataset), column_names(self.values)
+        wanted = set(map(folded, every if names is None else names))
+        some = dataset.iloc[:, [at for at, name in enumerate(every) if folded(name) in wanted]]
+        pairs = zip(column_names(some), self.origins(some), strict=True)
+        return {name: own[at] for name, at in pairs if at is not None and own[at] in self.plans}

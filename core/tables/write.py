@@ -11,15 +11,17 @@ from ..base.files import AnyPath, writing
 from ..base.words import joined, quoted
 from ..columns.names import FILE_ROW, check_dataset
 from .options import WRITE_SUFFIXES, WriteOptions
-from .source import Source
+from .source import Part, Source
 from .text.csv_writer import write_csv
 from .typed.parquet import write_parquet
+from .workbook.area import SHEET_ROWS
 
 
 def write_table(dataset: pd.DataFrame, path: AnyPath, **options: Any) -> None:
     """Write a .csv, .tsv, .xlsx or .parquet file, replacing any that is there once it is whole.
 
-    The keywords are the Export Data node's: `separator`, `decimal` and `guard_formulas`.
+    The keywords are the Export Data node's: `separator`, `decimal`, `encoding` and
+    `guard_formulas`.
     """
     write_file(dataset, path, WriteOptions.from_keywords(options))
 
@@ -33,15 +35,10 @@ def write_file(
         for at, name in enumerate(dataset.index.names)
         if name not in (None, FILE_ROW) and name not in dataset
     ]
-    write_parts([dataset.reset_index(named) if named else dataset], path, options, source)
+    write_parts([Part(dataset.reset_index(named) if named else dataset, source)], path, options)
 
 
-def write_parts(
-    parts: Iterable[pd.DataFrame],
-    path: AnyPath,
-    options: WriteOptions,
-    source: Source | None = None,
-) -> None:
+def write_parts(parts: Iterable[Part], path: AnyPath, options: WriteOptions) -> None:
     """Consecutive rows of one table. They are taken one at a time, except for a workbook."""
     suffix = check_suffix(path)
     if options.keep_workbook and suffix != ".xlsx":
@@ -49,11 +46,22 @@ def write_parts(
         raise StudioError(Code.UNREADABLE, message, "keep_workbook")
     with writing(path) as file:
         if suffix == ".xlsx":
-            _write_workbook(parts, file, options, source)
+            _write_workbook(parts, file, options)
         elif suffix == ".parquet":
-            write_parquet(parts, file)
+            write_parquet((part.table for part in parts), file)
         else:
-            write_csv(parts, file, options, tabs=suffix != ".csv")
+            write_csv(parts, file, options, suffix)
+
+
+def needs_every_value(path: AnyPath, options: WriteOptions) -> bool:
+    """Whether even the untouched columns must be converted. Otherwise their text will do."""
+    restates = options.plain_numbers or options.decimal or options.separator == ","
+    return bool(restates) or check_suffix(path) in (".xlsx", ".parquet")
+
+
+def rows_at_once(path: AnyPath) -> int:
+    """How many rows are better handed over together than in parts. A workbook is made whole."""
+    return SHEET_ROWS if check_suffix(path) == ".xlsx" else 0
 
 
 def check_suffix(path: AnyPath, allowed: tuple[str, ...] = WRITE_SUFFIXES) -> str:
@@ -64,14 +72,13 @@ def check_suffix(path: AnyPath, allowed: tuple[str, ...] = WRITE_SUFFIXES) -> st
     return suffix
 
 
-def _write_workbook(
-    parts: Iterable[pd.DataFrame], file: BinaryIO, options: WriteOptions, source: Source | None
-) -> None:
+def _write_workbook(parts: Iterable[Part], file: BinaryIO, options: WriteOptions) -> None:
     from .workbook.own_copy import write_copy
     from .workbook.writer import check_fits, write_workbook
 
     taken, rows = [], 0
     for part in parts:
-        check_fits(rows := rows + len(part), part.shape[1])
+        check_fits(rows := rows + len(part.table), part.table.shape[1])
         taken.append(part)
-    (write_copy if options.keep_workbook else write_workbook)(pd.concat(taken), file, source)
+    write = write_copy if options.keep_workbook else write_workbook
+    write(pd.concat(part.table for part in taken), file, taken[0].source)

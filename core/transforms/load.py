@@ -7,11 +7,11 @@ from ..binning.transform import BinningTransform
 from .clusters import ClusterTransform
 from .indicators import IndicatorTransform
 from .normalize import NormalizeTransform
-from .protocol import TRANSFORM_FORMAT, ITransform
+from .protocol import TRANSFORM_FORMAT, SavedTransform
 
 _KINDS: Any = BinningTransform | IndicatorTransform | NormalizeTransform | ClusterTransform
 
 
-def load_transform(path: AnyPath) -> ITransform:
-    transform: ITransform = TRANSFORM_FORMAT.load(path, _KINDS)
+def load_transform(path: AnyPath) -> SavedTransform:
+    transform: SavedTransform = TRANSFORM_FORMAT.load(path, _KINDS)
     return transform

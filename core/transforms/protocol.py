@@ -1,12 +1,16 @@
 """What a transformation port carries."""
 
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, Self, runtime_checkable
 
 import msgspec
 import pandas as pd
 
 from ..base.files import AnyPath
 from ..base.json_files import JsonFormat
+from ..columns.read_as import ReadAs, numbers_in_text
+
+if TYPE_CHECKING:
+    from ..tables.source import Source
 
 TRANSFORM_SUFFIX = ".transform.json"
 TRANSFORM_FORMAT = JsonFormat("transform", version=1)
@@ -32,14 +36,39 @@ class SavedTransform(
 ):
     """A transform whose fields are its file. Each subclass gives its `tag`."""
 
+    read_as: dict[str, ReadAs] = {}
+    """How its columns were read when it was fitted. That settles what later files leave open."""
+
     def apply(self, dataset: pd.DataFrame) -> pd.DataFrame:
         if is_dask_frame(dataset):
             from ..distributed.frames import apply_to_frame
 
             return apply_to_frame(self, dataset)  # type: ignore[no-any-return]
-        return self.apply_in_memory(dataset)
+        numbers = numbers_in_text(dataset, self.read_as) if self.read_as else {}
+        if not numbers:
+            return self.apply_in_memory(dataset)
+        viewed = dataset.copy(deep=False)
+        for place, column in numbers.items():
+            viewed.isetitem(place, column.to_numpy())
+        result = self.apply_in_memory(viewed)
+        # Reading a column as numbers is a view of it, and never erases its words.
+        for place, column in numbers.items():
+            if (name := dataset.columns[place]) in result and result[name].equals(column):
+                result[name] = dataset.iloc[:, place].array
+        return result
+
+    def remembering(self, dataset: pd.DataFrame, source: "Source | None") -> Self:
+        """For one that was just fitted on this dataset."""
+        read_as = source.how_read(dataset, self.columns_used()) if source else {}
+        return msgspec.structs.replace(self, read_as=read_as) if read_as else self
 
     def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        raise NotImplementedError
+
+    def details(self) -> pd.DataFrame:
         raise NotImplementedError
 
     def columns_used(self) -> list[str] | None:

@@ -8,7 +8,7 @@ from binstudio.core.base import lazy_polars as pl
 from binstudio.core.base.notices import collect_notices
 from binstudio.core.columns.names import column_names
 from binstudio.core.tables.source import Source
-from binstudio.core.tables.text.formula_guard import guarded
+from binstudio.core.tables.text.formula_guard import needs_guard, with_apostrophes
 
 from ..session.runs import Runs
 from ..widgets import dialogs
@@ -45,7 +45,9 @@ class Copying(QObject):
         from binstudio.core.formulas.excel import TooLong, to_formulas
 
         row = max(source.header_rows, default=1) if source else 1
-        places = source and dict(zip(column_names(source.values), source.places, strict=True))
+        places = (
+            dict(zip(column_names(source.values), source.places, strict=True)) if source else None
+        )
         try:
             with collect_notices():
                 formulas = to_formulas(transform, f"A{row}", places)
@@ -53,7 +55,8 @@ class Copying(QObject):
             self._offer_workbook(transform, "The formula does not fit in a cell.")
             return
         if _is_english() or self._offer_workbook(transform, _FOREIGN_EXCEL, _COPY_ANYWAY):
-            names, _ = guarded(pl.Series([" ".join(n.split()).lstrip('"') for n in formulas]))
+            names = pl.Series([" ".join(n.split()).lstrip('"') for n in formulas])
+            names = with_apostrophes(names, needs_guard(names))
             text = "\t".join(names) + "\n" + "\t".join(formulas.values())
             self._copy(text, _HOW_TO_PASTE.format(row, row + 1))
 

@@ -13,6 +13,7 @@ from binstudio.core.base.words import counted
 from binstudio.core.binning.target import Target
 from binstudio.core.columns.names import column_names
 from binstudio.core.settings.parameters import Kind
+from binstudio.core.tables.options import ROW_FIELDS
 from binstudio.core.tables.read import Reading
 from binstudio.core.tables.workbook.cells import sheet_of
 from binstudio.nodes.node import StudioNode
@@ -27,7 +28,7 @@ from .editors import Context
 from .form import Form
 from .messages import Message, Messages
 
-_DEPEND_ON_FORMAT = {"sheet", "encoding", "separator", "header_row", "decimal"}
+_DEPEND_ON_FORMAT = {"sheet", "encoding", "separator", "decimal", *ROW_FIELDS}
 
 
 class FlowPage(QWidget):

@@ -1,7 +1,5 @@
 """The table view that every screen uses, with copying to a spreadsheet."""
 
-import io
-
 import pandas as pd
 from qtpy.QtCore import QLocale, Qt, QTimer
 from qtpy.QtGui import QKeyEvent, QKeySequence
@@ -15,9 +13,8 @@ from qtpy.QtWidgets import (
 )
 
 from binstudio.core.base import limits
-from binstudio.core.base.notices import collect_notices
 from binstudio.core.tables.options import WriteOptions
-from binstudio.core.tables.text.csv_writer import write_csv
+from binstudio.core.tables.text.csv_writer import as_tabbed_text
 
 from ..widgets.basic import action
 from .table_model import Index, TableModel
@@ -103,10 +100,7 @@ class TableView(QTableView):
                 [[model.index(r, at).data() for at in places] for r in rows], columns=names
             )
         options = WriteOptions(decimal="," if QLocale.system().decimalPoint() == "," else ".")
-        file = io.BytesIO()
-        with collect_notices():
-            write_csv([cells], file, options, tabs=True, header=with_names)
-        QApplication.clipboard().setText(file.getvalue().decode("utf-8-sig"))
+        QApplication.clipboard().setText(as_tabbed_text(cells, options, with_names))
 
     def _move_down(self) -> None:
         below = self.moveCursor(self.CursorAction.MoveDown, Qt.KeyboardModifier.NoModifier)

@@ -7,7 +7,7 @@ import pytest
 
 from support import cases, command
 
-TOPICS = ()
+TOPICS = ("files",)
 
 
 def jobs():

@@ -29,7 +29,7 @@ def test_reading_and_writing_flags(tmp_path):
     (tmp_path / "in.txt").write_text("id|v\n1|1,250\n2|x\n")
     flags = ["--decimal", "point", "--column-types", "v=number", "--column-types", "id=text"]
     assert command("bin", "in.txt", "-o", "o.csv", *flags, "--out-separator", "semicolon") == 0
-    assert (tmp_path / "o.csv").read_text() == "id;v;v_quantized\n1;1250;1\n2;;\n"
+    assert (tmp_path / "o.csv").read_text() == "id;v;v_quantized\n1;1,250;1\n2;x;\n"
 
 
 @pytest.mark.parametrize(

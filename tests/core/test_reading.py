@@ -193,7 +193,7 @@ def test_notices_count_what_was_skipped_and_name_what_was_converted(saved):
 
 
 def test_a_column_with_two_readings_is_not_guessed(saved):
-    path = saved('item,v\nA,"1,250"\nB,"2,500"\n')
+    path = saved("item\tv\nA\t1,250\nB\t2,500\n")
     assert '"v" can be read two ways' in notices_of(read_table, path)
     assert "two ways" in error_of(group_data_into_bins, read_table(path), columns="v").message
     assert columns(read_table(path, decimal="."))["v"] == [1250, 2500]
@@ -302,7 +302,7 @@ def test_pounds_saved_by_a_british_excel(saved):
 
 
 def test_what_is_kept_or_guessed_in_doubt_gets_a_notice(saved, tmp_path):
-    assert '"Total" was kept' in notices_of(read_table, saved("a,b\nx,1\ny,2\nTotal,9\n"))
+    assert '4 ("Total") was kept' in notices_of(read_table, saved("a,b\nx,1\ny,2\nTotal,9\n"))
     assert "as the header" in notices_of(read_table, saved("Al,Rome,NA\nBo,Oslo,5\n"))
     assert "thousands or decimals" in notices_of(read_table, saved("a\tb\n1.251\tx\n980\ty\n"))
     assert "two ways" in notices_of(read_table, saved("a;b\n$1.250;x\n$980;y\n"))

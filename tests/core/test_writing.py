@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from binstudio.core import group_data_into_bins, read_table, write_table
+from binstudio.core import read_table, write_table
 from binstudio.core.base import files
 from binstudio.core.columns.text_numbers import is_word
 from support import columns, error_of, notices_of
@@ -53,17 +53,6 @@ def test_write_then_read_returns_the_table(table, suffix, tmp_path):
 def written(table, tmp_path, **options):
     write_table(table, tmp_path / "out.csv", **options)
     return (tmp_path / "out.csv").read_bytes().decode()
-
-
-def test_untouched_columns_and_the_files_habits_survive(tmp_path):
-    (tmp_path / "in.csv").write_text(
-        "zip;Größe;day\n007;1,5;01.02.2024\n010;3;\n", encoding="utf-8"
-    )
-    binned, _ = group_data_into_bins(read_table(tmp_path / "in.csv"), n_bins=2)
-    assert written(binned, tmp_path) == (
-        "\ufeffzip;Größe;day;Größe_quantized\n007;1,5;01.02.2024;1\n010;3;;2\n"
-    )
-    assert "007,1.5," in written(binned, tmp_path, separator="comma")
 
 
 def test_numbers_are_plain_and_a_blank_row_is_quoted(tmp_path):

@@ -1,141 +1,178 @@
-"""Which rows of a grid belong to the table, and what was left out."""
+"""Which rows under the header are the table's, what was left out, and what is in doubt."""
 
 from __future__ import annotations
 
-import math
 import re
-from dataclasses import dataclass, field
+from bisect import bisect_right
+from dataclasses import dataclass, fields
+from enum import Enum
+from itertools import accumulate, takewhile
 
 import numpy as np
 
-from ...base import lazy_polars as pl
 from ...base.errors import Code, StudioError
-from ...base.notices import notify
-from ...base.words import counted, joined, listed, quoted
-from ...columns.text_numbers import survey, to_numbers
-from ..grid import Grid
-from .header import Header, JudgedRow, judged_rows
+from ..file_rows import Block, Cells, FileRows, RowSet, row_array
+from ..grid import Grid, Places
+from ..options import TextOptions
+from ..text.block import TextBlock
+from ..text.text_file import TextFile
+from .choices import RowChoice
+from .foot import after_gaps, notes_start
+from .header import Header
+from .judged import JudgedRow, judged_rows
+from .totals import find_totals, is_only_total, sounding_like_totals
 
-_TOTAL = re.compile(
-    r"(grand |sub ?)?(totals?|sum(me|a)?|gesamt(summe)?|totaal|totale"
-    r"|razem|итого|合计|合計)\b.{0,25}",
-    re.I,
-)
-_UNIT = re.compile(r"[%€$£¥]|°[CF]|[kmc]?[gml]|USD|EUR|GBP|years|days|\(.+\)|\[.+\]")
-_RULE = re.compile(r"[-=_*`]{3,}")
-_SUMMARY = re.compile(r"(average|mean|median|count|min|max)\w*:?", re.I)
-_NOTE = re.compile(r"(source|notes?)\b|[*©]|.*:|(\S+ ){3}", re.I)
+FOOT_ROWS = 100
+_MOST_ROWS_SET_OFF = 3
+_SUMMARY = re.compile(r"(average|mean|median|count|min|max)(imum)?:?", re.I)
+
+
+class Doubt(Enum):
+    """Each completes "It was kept, but ..."."""
+
+    DESCRIBES = "it has words where the other rows have numbers"
+    ADDS_UP = "it adds up the other rows"
+    SAYS_TOTAL = "it sounds like a total, though it is not simply the sum of those above"
+    SUMS_UP = "it looks like a summary of the other rows"
+    SET_OFF = "an empty row sets it off from the others"
+    SWALLOWS = 'a quote (") in it makes one cell of several lines that look like rows'
+    HIDDEN = "it is hidden"
 
 
 @dataclass(frozen=True)
-class Body:
-    rows: slice | np.ndarray
-    skipped: dict[str, int] = field(default_factory=dict)
-    examples: list[str] = field(default_factory=list)
-    possible_total: str = ""
+class Outline:
+    """The rows of a block that the rules need to know of."""
 
+    height: int
+    empty: Places
+    totals: Places
+    to_skip: Places
+    to_keep: Places
+    overfull: Places
+    swallowing: Places
 
-def find_body(grid: Grid, header: Header) -> Body:
-    used = np.flatnonzero(~grid.empty_rows)
-    titles = used[used < header.row] if grid.is_first else used[:0]
-    rows = used[len(titles) + header.is_present :] if grid.is_first else used
-    units = int(
-        grid.is_first and header.is_present and not grid.literal and _starts_with_units(grid, rows)
-    )
-    rows = rows[units:]
-    closing, doubt = _closing_rows(grid, rows) if grid.is_last and not grid.literal else (0, "")
-    rows, foot = np.split(rows, [len(rows) - closing])
-    _check_field_counts(grid, rows, header)
-    counted_to = (used[-1] if len(used) else 0) if grid.is_last else None
-    empty = int(grid.empty_rows[:counted_to].sum())
-    is_unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
-    return Body(
-        slice(int(rows[0]), int(rows[-1]) + 1) if is_unbroken else rows,
-        {"title row": len(titles), "units row": units, "empty row": empty, "closing row": closing},
-        [next(filter(None, grid.cells.row(int(row))), "") for row in [*titles[:1], *foot[:1]]],
-        doubt,
-    )
-
-
-def notify_of_skipped(bodies: list[Body]) -> None:
-    totals = {noun: sum(body.skipped[noun] for body in bodies) for noun in bodies[0].skipped}
-    if counts := [counted(count, noun) for noun, count in totals.items() if count]:
-        examples = listed(example for body in bodies for example in body.examples)
-        notify(f"Skipped {joined(counts)}{examples and ': ' + examples}.", "header_row")
-    if label := bodies[-1].possible_total:
-        message = f"The row {quoted(label)} was kept, for it is not simply the sum of those above."
-        notify(f"{message} If it is a total, delete it from the file, or it will sway the bins.")
-
-
-def _check_field_counts(grid: Grid, rows: np.ndarray, header: Header) -> None:
-    """Separators left over at the end of a line are harmless. A value among them is not."""
-    if grid.field_counts is None or grid.cells.width <= len(header.names):
-        return
-    long = rows[grid.field_counts[rows] > len(header.names)]
-    has_value = pl.any_horizontal(pl.all().str.contains(r"\S"))
-    spilling = grid.cells[long, header.filled_width :].select(has_value).to_series().arg_true()
-    if len(spilling):
-        row = int(long[spilling[0]])
-        raise StudioError(
-            Code.FAILED,
-            f"Line {grid.line_of(row):,} has {grid.field_counts[row]} fields, but line "
-            f"{header.line} has {len(header.names)}. Put quotes around any cell that holds the "
-            "separator, or set the Separator and the Header row.",
-            "path",
+    @classmethod
+    def of(cls, block: Block, header: Header, options: TextOptions) -> Outline:
+        width, overfull, swallowing = len(header.names), row_array(), row_array()
+        if isinstance(block, TextBlock):
+            overfull = block.overfull_rows(width, header.filled_width)
+            swallowing = block.swallowing_rows(width)
+        return cls(
+            block.height,
+            block.empty_rows(),
+            sounding_like_totals(block, header),
+            RowChoice(options.skip_rows).labelled_in(block),
+            RowChoice(options.keep_rows).labelled_in(block),
+            overfull,
+            swallowing,
         )
 
 
-def _starts_with_units(grid: Grid, rows: np.ndarray) -> bool:
-    """Whether the row under the header holds only the likes of %, (kg) or -, over numbers."""
-    if len(rows) < 2:
-        return False
-    first, second = judged_rows(grid, rows[:2])
-    units = {at for at in first.words & second.numbers if _UNIT.fullmatch(first.cells[at])}
-    return 0 < len(units) == sum(bool(cell.strip("-–—")) for cell in first.cells)
+class Layout:
+    def __init__(
+        self, cells: Cells, header: Header, outlines: list[Outline], options: TextOptions
+    ) -> None:
+        starts = list(accumulate((each.height for each in outlines), initial=cells.first_row))
+        self.cells, self.header, self.rows = cells, header, FileRows(cells.blocks, starts)
+        self._outline = found = _joined(outlines, starts)
+        self.filled = RowSet(starts[0], starts[-1], found.empty)
+        self.body = self.filled.between(header.end, starts[-1])
+        """The rows of the table."""
+        self.skipped: dict[str, Places] = {}
+        """The others that are filled, by what they are."""
+        self.doubts: dict[Doubt, Places] = {}
+        """Rows of the table that may not belong to it, by why."""
+        self.kept = self._chosen(options.keep_rows, found.to_keep)
+        self.chosen_to_skip = self._chosen(options.skip_rows, found.to_skip)
 
+        self.skipped["title row"] = self.filled.between(0, header.start).numbers()
+        self._skip("chosen row", self.chosen_to_skip)
+        self._skip("describing row", header.describing)
+        if not (isinstance(cells, Grid) and cells.literal):
+            self._apply_rules()
+        if isinstance(cells, Grid):
+            hidden = row_array(cells.hidden) + cells.first_row
+            if getattr(options, "visible_only", False):
+                self._skip("hidden row", hidden)
+            else:
+                self._doubt(Doubt.HIDDEN, hidden)
 
-def _closing_rows(grid: Grid, rows: np.ndarray) -> tuple[int, str]:
-    """How many rows at the foot are a ruled line, notes set off by a gap, or a total that adds up
-    and what follows it. Also the label of a row that looks like a total, but is kept."""
-    foot = judged_rows(grid, rows[-8:])
-    end = len(foot)
-    if end > 1 and foot[-1].is_alone and foot[-2].filled > 1 and _RULE.fullmatch(foot[-1].cells[0]):
-        end -= 1
-    for at in range(1, len(foot)):
-        after_gap = foot[at].place > foot[at - 1].place + 1 and foot[at - 1].filled > 1
-        if (
-            after_gap
-            and _is_note(foot[at])
-            and not any(row.filled > 1 and not _is_note(row) for row in foot[at:])
-        ):
-            end = at
-            break
-    for at in reversed(range(end)):
-        row, above = foot[at], rows[: len(rows) - len(foot) + at + 1]
-        if label := next(
-            (row.cells[c] for c in sorted(row.words)[:1] if _TOTAL.fullmatch(row.cells[c])), ""
-        ):
-            is_last = all(
-                _is_note(each) or _SUMMARY.fullmatch(each.cells[0]) for each in foot[at + 1 : end]
+    def check_field_counts(self) -> None:
+        if len(rows := self.body.among(self._outline.overfull)[:1]):
+            assert isinstance(self.cells, TextFile)
+            (row,) = judged_rows(self.rows, rows)
+            block = bisect_right(self.rows.starts, row.number) - 1
+            line = self.cells.line_of(block, row.number - self.rows.starts[block])
+            raise StudioError(
+                Code.FAILED,
+                f"Line {line:,} has {row.fields} fields, but line {self.header.start} has "
+                f"{len(self.header.names)}. Put quotes around any cell that holds the separator, "
+                "or set the Separator and the Header row.",
+                "path",
             )
-            if (
-                is_last
-                and len(above) > 2
-                and any(_adds_up(grid.cells[above, c], grid.is_first) for c in row.numbers)
-            ):
-                return len(foot) - at, ""
-            return len(foot) - end, label if row.numbers else ""
-    return len(foot) - end, ""
+
+    def _apply_rules(self) -> None:
+        found, header = self._outline, self.header
+        if row := header.may_describe:
+            self._doubt(Doubt.DESCRIBES, row_array([row.number]))
+        self._doubt(Doubt.SWALLOWS, found.swallowing)
+        if isinstance(self.cells, Grid):
+            self._skip("total", row_array(self.cells.totals) + self.cells.first_row)
+
+        under_first = self.body.between(min(self.body.first(1), default=0) + 1, self.body.stop)
+        gaps = under_first.among(found.empty + 1)
+        repeats, second = after_gaps(self.rows, self.body, np.setdiff1d(gaps, self.kept), header)
+        self._skip("repeated header", row_array(repeats))
+        if second:
+            self._skip("second-table row", self.body.between(second, self.body.stop).numbers())
+
+        foot = judged_rows(self.rows, self.body.last(FOOT_ROWS))
+        self._skip("note", row_array(row.number for row in foot[notes_start(foot, header) :]))
+        foot = foot[: notes_start(foot, header)]
+        summaries = list(takewhile(lambda row: _SUMMARY.fullmatch(row.label), reversed(foot[1:])))
+        foot = foot[: len(foot) - len(summaries)]
+        if foot:
+            self._look_for_totals(foot, row_array(row.number for row in summaries))
+        if len(gaps := self.body.among(gaps)) == 1:
+            set_off = [row for row in foot if row.number >= gaps[0]]
+            if len(set_off) <= min(_MOST_ROWS_SET_OFF, len(foot) // 3):
+                self._doubt(Doubt.SET_OFF, row_array(row.number for row in set_off if row.numbers))
+
+    def _look_for_totals(self, foot: list[JudgedRow], summaries: Places) -> None:
+        rows = self.body.between(0, foot[-1].number + 1)
+        named = np.setdiff1d(rows.among(self._outline.totals), self.kept)
+        totals = find_totals(self.rows, rows, named, foot, self.header)
+        self._skip("total", totals.certain)
+        if foot[-1].number in totals.certain:
+            self._skip("summary row", summaries)
+        self._doubt(Doubt.ADDS_UP, totals.adding_up)
+        self._doubt(Doubt.SUMS_UP, summaries)
+        others = judged_rows(self.rows, self.body.among(named)[:FOOT_ROWS])
+        suspects = (row for row in others if is_only_total(row) or row == foot[-1])
+        self._doubt(Doubt.SAYS_TOTAL, row_array(row.number for row in suspects if row.numbers))
+
+    def _chosen(self, entries: list[str] | None, labelled: Places) -> Places:
+        choice = RowChoice(entries)
+        numbered = choice.from_top(self.filled), choice.from_end(self.filled)
+        return np.unique(np.concatenate([labelled, *numbered]))
+
+    def _skip(self, noun: str, rows: Places) -> None:
+        if len(rows := np.setdiff1d(self.body.among(rows), self.kept)):
+            self.skipped[noun] = np.union1d(self.skipped.get(noun, rows), rows)
+            self.body = self.body.without(rows)
+
+    def _doubt(self, why: Doubt, rows: Places) -> None:
+        settled = np.concatenate([self.kept, *self.doubts.values()])
+        if len(rows := np.setdiff1d(self.body.among(rows), settled)):
+            self.doubts[why] = rows
 
 
-def _is_note(row: JudgedRow) -> bool:
-    is_sentence = row.filled == 1 or row.is_prose
-    return 0 in row.words and is_sentence and (row.is_alone or bool(_NOTE.match(row.cells[0])))
-
-
-def _adds_up(cells: pl.Series, has_all_rows: bool) -> bool:
-    numbers = to_numbers(cells, survey(cells, thorough=True)[0].mark or ".", whole=False)
-    total, above = numbers[-1], float(numbers[:-1].sum())
-    if not total:
-        return False
-    return math.isclose(above, total, rel_tol=1e-3) if has_all_rows else abs(total) > abs(above)
+def _joined(outlines: list[Outline], starts: list[int]) -> Outline:
+    """For the whole file, with the rows' own numbers."""
+    rows = (
+        np.concatenate(
+            [getattr(each, f.name) + at for each, at in zip(outlines, starts, strict=False)]
+        )
+        for f in fields(Outline)[1:]
+    )
+    return Outline(starts[-1] - starts[0], *rows)

@@ -1,202 +1,186 @@
-"""Where a table starts, and what its columns are called."""
+"""What a file's first rows tell: where the table starts, and what its columns are called."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from statistics import median
+from itertools import takewhile
 
 import numpy as np
 
 from ...base import lazy_polars as pl
+from ...base import limits
 from ...base.errors import Code, StudioError
 from ...base.notices import notify
-from ...base.words import quoted
 from ...columns.names import free_names
-from ...columns.text_numbers import is_number, is_word
-from ..grid import Grid, Stored
+from ...columns.text_numbers import survey
+from ..file_rows import Block, Cells, FileRows, RowSet, row_array
+from ..grid import Grid, Places
+from ..options import DecimalMark, TextOptions
+from ..text.block import TextBlock
 from ..text.formula_guard import unguarded
+from .choices import RowChoice
+from .header_rows import describing_rows, header_extent, joined_names
+from .judged import JudgedRow, judged_rows, number_columns
+from .start import find_start
 
-_MOST_TITLE_ROWS = 30
 _ROWS_JUDGED = 80
-_COLUMNS_JUDGED = 60
-_YEAR = re.compile("(19|20)[0-9]{2}(0[1-9]|1[0-2])?")
 
 
 @dataclass(frozen=True)
 class Header:
-    row: int
-    """Where the table starts in the first grid."""
-    line: int
-    is_present: bool
+    start: int
+    """The number of the table's first row."""
+    rows: list[int]
+    """The numbers of the header's own rows, if there is one."""
     names: list[str]
-    """One for each field of that row, all different."""
+    """One for each field of those rows, all different."""
     made_up: dict[int, bool]
     """The places whose names are not the file's own: True if it was blank, False if repeated."""
+    typed: list[str] | None
+    """A text file's one row of names, with its quotes and spaces."""
     filled_width: int
     is_spaced: bool
     """Written as "a, b, c", so that the space belongs to the separator."""
+    describing: Places
+    may_describe: JudgedRow | None
+    sample: list[JudgedRow]
+    """The first rows of data."""
+    numeric: list[int]
+    """The places of the columns that look like numbers there."""
+    mark: DecimalMark
+    """The decimal mark that the file as a whole seems to use."""
+
+    @property
+    def end(self) -> int:
+        return self.rows[-1] + 1 if self.rows else self.start
+
+    @property
+    def label_places(self) -> list[int]:
+        """The columns in which a row would say that it is a total."""
+        worded = set().union(*(row.words for row in self.sample)) - set(self.numeric)
+        named = [at for at in range(len(self.names)) if not self.made_up.get(at)]
+        return sorted(at for at in worded.union(named[:1]) if at < len(self.names))
+
+    def cells(self, block: Block, place: int, rows: slice | Places) -> pl.Series:
+        cells = block.column(place, rows)
+        if self.is_spaced and place:
+            cells = cells.str.strip_chars_start(" ").str.replace('^"(.*)"$', "$1")
+            return cells.replace("", None)
+        return cells
 
 
-@dataclass(frozen=True)
-class JudgedRow:
-    place: int
-    cells: list[str]
-    words: set[int]
-    numbers: set[int]
-    filled: int
-    is_alone: bool
-    """Its line has no separator at all."""
-    is_prose: bool
-    """A space follows every separator, as in "Sales, March 2024"."""
-
-
-def find_header(grid: Grid, header_row: int | None) -> Header:
-    used = np.flatnonzero(~grid.empty_rows)
-    if not len(used):
+def find_header(cells: Cells, options: TextOptions) -> Header:
+    rows, filled = _first_rows(cells, options)
+    if not len(filled):
         raise StudioError(Code.EMPTY, "There is nothing in it.", "path")
-    if header_row is None:
-        start, is_present = (0, True) if grid.literal else _find_start(grid, used)
+    if options.header_row and options.header_row not in filled.among(
+        row_array([options.header_row])
+    ):
+        message = f"Header row: there is nothing in row {options.header_row:,}."
+        raise StudioError(Code.UNREADABLE, message, "header_row")
+    filled = filled.between(options.header_row or 0, filled.stop)
+    head = judged_rows(rows, filled.first(_ROWS_JUDGED))
+    is_literal = isinstance(cells, Grid) and cells.literal
+    extent = range(1) if is_literal and options.header_row is None else _extent(head, rows, options)
+    numbers = [row.number for row in head[extent.start : extent.stop]]
+    below = head[extent.stop :]
+    describing, doubted = describing_rows(below if numbers and not is_literal else [])
+    sample = _up_to_a_gap(below[len(describing) :])
+    numeric = number_columns(sample)
+
+    leading = row_array(numbers or [head[extent.start].number])
+    written = rows.each(leading, lambda block, at: block.row(at))
+    limits.check_table(0, max(map(len, written)))
+    typed = rows.each(leading, _typed)[0] if len(numbers) == 1 else None
+    is_spaced = cells.separator is not None and all(n.startswith(" ") for n in written[0][1:])
+    if cells.separator is not None:
+        written = [unguarded(pl.Series(each, dtype=pl.String)).to_list() for each in written]
+    given = joined_names(written)
+    names, made_up = _free_names(given if numbers else [""] * len(given))
+    numeric = {at for at in numeric if at < len(names)}
+    return Header(
+        start=head[extent.start].number,
+        rows=numbers,
+        names=names,
+        made_up=made_up,
+        typed=typed,
+        filled_width=max((at for at, name in enumerate(given) if name), default=0) + 1,
+        is_spaced=is_spaced,
+        describing=row_array(row.number for row in describing),
+        may_describe=doubted,
+        sample=sample,
+        numeric=sorted(numeric),
+        mark=options.decimal or _usual_mark(sample, numeric, cells.separator),
+    )
+
+
+def _first_rows(cells: Cells, options: TextOptions) -> tuple[FileRows, RowSet]:
+    """Enough blocks to judge by, and their rows that are neither empty nor to be skipped."""
+    skip, blocks = RowChoice(options.skip_rows), list[Block]()
+    filled = RowSet(cells.first_row, cells.first_row)
+    for make in cells.blocks():
+        blocks.append(block := make())
+        left_out = np.union1d(block.empty_rows(), skip.labelled_in(block)) + filled.stop
+        filled = RowSet(filled.start, filled.stop + block.height, filled.holes).without(left_out)
+        filled = filled.without(skip.from_top(filled))
+        if len(filled.between(options.header_row or 0, filled.stop)) >= _ROWS_JUDGED:
+            break
+    return FileRows.held(blocks, cells.first_row), filled
+
+
+def _extent(head: list[JudgedRow], rows: FileRows, options: TextOptions) -> range:
+    """Where in `head` the header is. If there is none, this is empty, where the table starts."""
+    start, is_present = 0, options.header_row != 0
+    if options.header_row is None:
+        first_two = row_array(row.number for row in head[:2])
+        start, is_present = find_start(head, _starts_quoted(rows.each(first_two, _typed)))
         if not is_present:
-            notify(
-                "No header was found, so the columns are named Column1, Column2, ...", "header_row"
-            )
-    else:
-        start = header_row - grid.first_line if header_row else int(used[0])
-        is_present = header_row > 0
-        if start not in used:
-            message = f"Header row: there is nothing in row {header_row:,}."
-            raise StudioError(Code.UNREADABLE, message, "header_row")
-    width = grid.cells.width if grid.field_counts is None else grid.field_counts[start]
-    cells = pl.Series(grid.cells.row(start)[:width], dtype=pl.String)
-    written = (cells if grid.separator is None else unguarded(cells)).fill_null("").to_list()
-    given = [name.strip() if is_present else "" for name in written]
-    # A name that the file gives once keeps it; made-up and repeated names give way.
+            message = "No header was found, so the columns are named Column1, Column2, ..."
+            notify(message, "header_row")
+    if not is_present:
+        return range(start, start)
+    if options.header_height:
+        return range(start, start + options.header_height)
+    extent = header_extent(head, start)
+    if len(extent) > 1:
+        first, last = head[extent.start].number, head[extent.stop - 1].number
+        notify(f"Rows {first:,} to {last:,} were joined into one header.", "header_height")
+    return extent
+
+
+def _typed(block: Block, at: int) -> list[str] | None:
+    return block.typed_row(at) if isinstance(block, TextBlock) else None
+
+
+def _starts_quoted(first_two: list[list[str] | None]) -> bool:
+    """Whether every cell of the first line is in quotes, and not every cell of the second."""
+    first, *others = (row or [""] for row in first_two)
+    return all(
+        cell.startswith('"') and not re.search("[0-9][,.][0-9]", cell) for cell in first
+    ) and not any(row != ['""'] and all(cell.startswith('"') for cell in row) for row in others)
+
+
+def _up_to_a_gap(rows: list[JudgedRow]) -> list[JudgedRow]:
+    """What follows an empty row may be another table."""
+    unbroken = takewhile(lambda each: each[1].number == rows[0].number + each[0], enumerate(rows))
+    run = [row for _, row in unbroken]
+    return run if sum(bool(row.numbers) for row in run) > 1 else rows
+
+
+def _free_names(given: list[str]) -> tuple[list[str], dict[int, bool]]:
+    """A name that the file gives once keeps it; made-up and repeated names give way."""
     keeper = {name: at for at, name in reversed(list(enumerate(given))) if name}
     others = {
         at: name or f"Column{at + 1}" for at, name in enumerate(given) if keeper.get(name) != at
     }
     made = dict(zip(others, free_names(others.values(), keeper), strict=True))
-    return Header(
-        row=start,
-        line=grid.first_line + start,
-        is_present=is_present,
-        names=[made.get(at, name) for at, name in enumerate(given)],
-        made_up={at: not given[at] for at in made},
-        filled_width=int(cells.is_not_null().arg_true()[-1]) + 1,
-        is_spaced=grid.separator is not None and all(n.startswith(" ") for n in written[1:]),
-    )
+    return [made.get(at, name) for at, name in enumerate(given)], {at: not given[at] for at in made}
 
 
-def judged_rows(grid: Grid, places: np.ndarray) -> list[JudgedRow]:
-    rows = []
-    judged = grid.cells[:, :_COLUMNS_JUDGED][places].rows()
-    for place, raw in zip(places.tolist(), judged, strict=True):
-        cells = [(cell or "").strip() for cell in raw]
-        numbers = {at for at, cell in enumerate(cells) if cell and is_number(cell)}
-        words = {at for at, cell in enumerate(cells) if at not in numbers and is_word(cell)}
-        if grid.stored is not None:
-            dates = set(
-                np.flatnonzero(grid.stored[place, :_COLUMNS_JUDGED] == Stored.DATE).tolist()
-            )
-            words -= dates
-        is_alone = grid.field_counts is not None and grid.field_counts[place] == 1
-        is_prose = grid.separator == "," and all(cell.startswith(" ") for cell in raw[1:] if cell)
-        filled = sum(map(bool, cells))
-        rows.append(
-            JudgedRow(place, cells, words, numbers, filled, bool(is_alone), is_prose and filled > 1)
-        )
-    return rows
-
-
-def _find_start(grid: Grid, used: np.ndarray) -> tuple[int, bool]:
-    """The table's first row, and whether that is a header."""
-    rows = judged_rows(grid, used[:_ROWS_JUDGED])
-    below = rows[min(len(rows) // 2, _MOST_TITLE_ROWS) :] if len(rows) > 1 else []
-    numeric = {
-        at
-        for at in range(len(rows[0].cells))
-        if sum(at in row.numbers for row in below) >= max(1, sum(at in row.words for row in below))
-    }
-    start = 0
-    for at, row in enumerate(rows[1 : min(_MOST_TITLE_ROWS + 1, len(rows) - 1)], 1):
-        if _all_titles(rows[:at], row, rows[at + 1 :], numeric):
-            start = at
-    is_header = (grid.starts_quoted and not start) or _is_header(
-        rows[start], rows[start + 1 :], numeric
-    )
-    return rows[start].place, is_header
-
-
-def _all_titles(
-    above: list[JudgedRow], row: JudgedRow, below: list[JudgedRow], numeric: set[int]
-) -> bool:
-    """Whether the table starts at `row`, which makes everything above it titles."""
-    if not all(each.words or (each.filled < row.filled and not row.numbers) for each in above):
-        return False
-    after_gap, names = row.place > above[-1].place + 1, row.words | _years(row, below)
-    heads_numbers = row.numbers <= names and bool(numeric & names)
-    widest = max(
-        1 if each.is_prose and heads_numbers and not row.is_prose else each.filled for each in above
-    )
-    if widest >= row.filled:
-        return after_gap and heads_numbers and numeric <= names and _are_facts(above, row, numeric)
-    # A header may leave its first names blank, as pandas and R do. A title starts at the left.
-    if (
-        not after_gap
-        and not above[-1].cells[0]
-        and (above[-1].filled == row.filled - 1 or row.numbers - names)
-    ):
-        return False
-    if widest > 1 and not after_gap and widest >= median(each.filled for each in below):
-        return False
-    if heads_numbers or not numeric:
-        return widest == 1 or after_gap or bool(numeric and numeric <= names)
-    return widest == 1 and (after_gap or row.filled > 2 or above[-1].is_alone)
-
-
-def _are_facts(above: list[JudgedRow], header: JudgedRow, numeric: set[int]) -> bool:
-    """Whether rows as wide as the table are like "Year: | 2024", and not the table's own start."""
-    if len(above) > 8 or any(each.cells == header.cells for each in above):
-        return False
-    if not any(each.words & numeric for each in above):
-        return True
-    is_table = len(above) > 1 and not any(each.words & numeric for each in above[1:])
-    labelled = all(each.cells[0].endswith(":") or each.filled == 1 for each in above[1:])
-    return header.filled <= 2 and (
-        not is_table or (labelled and 0 not in numeric and above[1].filled > 1)
-    )
-
-
-def _years(row: JudgedRow, below: list[JudgedRow]) -> set[int]:
-    """The cells that are years, or years and months, heading columns of something else."""
-    years = {at for at in row.numbers if _YEAR.fullmatch(row.cells[at])}
-    values = [row.cells[at] for at in sorted(years)]
-    in_order = values in (sorted(set(values)), sorted(set(values), reverse=True))
-    alike = sum(bool(_YEAR.fullmatch(each.cells[at])) for each in below for at in years)
-    stands_out = alike * 2 < len(below) * len(years) and (len(years) > 1 or row.words)
-    return years if years == row.numbers and in_order and stands_out else set()
-
-
-def _is_header(row: JudgedRow, below: list[JudgedRow], numeric: set[int]) -> bool:
-    if not below or not numeric:
-        return bool(row.words) or not row.numbers
-    if row.words & numeric:
-        return True
-    if row.numbers:
-        counting = [row.cells[at] for at in sorted(row.numbers)]
-        counts = any(counting == [str(n) for n in range(at, at + len(counting))] for at in (0, 1))
-        fractions = all(re.search("[.,]", each.cells[at]) for each in below for at in each.numbers)
-        likely = bool(_years(row, below)) or (
-            counts and len(counting) > 1 and (fractions or not row.cells[0])
-        )
-    else:
-        # Over the numbers there are only blanks. Dates or codes like those below make it a row.
-        likely = not any(
-            re.search("[0-9]", cell) and re.sub("[0-9]", "0", cell) == re.sub("[0-9]", "0", under)
-            for cell, under in zip(row.cells, below[0].cells, strict=True)
-        ) and (bool(row.words) or not any(row.cells))
-    if likely:
-        first = next(filter(None, row.cells), "")
-        notify(f"The row that starts with {quoted(first)} was taken as the header.", "header_row")
-    return likely
+def _usual_mark(sample: list[JudgedRow], numeric: set[int], separator: str | None) -> DecimalMark:
+    if separator in (",", None):
+        return "."
+    cells = [row.cells[at] for row in sample for at in row.numbers & numeric]
+    shown = survey(pl.Series(cells, dtype=pl.String), thorough=True)[0].mark
+    return shown or ("," if separator == ";" else ".")

@@ -14,7 +14,6 @@ from ...base import limits
 from ...base.errors import Code, StudioError
 from ...base.files import AnyPath, reading
 from ...base.progress import checkpoint, tracked
-from ...columns.diagnosis import ROWS_BEFORE
 from ...columns.names import column_names, free_names
 from ..plain_columns import arrow_column
 from .folders import FolderColumns, data_files
@@ -53,7 +52,6 @@ def parquet_parts(path: AnyPath) -> Iterator[pd.DataFrame]:
         for batch in file.iter_batches(max(1, _CELLS_PER_PART // file.metadata.num_columns)):
             checkpoint(done / rows)
             part = _from_arrow(pa.table(batch), done, rows)
-            part.attrs[ROWS_BEFORE] = done
             done += len(part)
             yield part
         if not done:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -91,7 +92,7 @@ def source_cells(source: Source, sheet: Sheet, origin: int, rows: pd.Index) -> C
     is_unbroken = len(rows) and (np.diff(rows) == 1).all()
     taken = slice(rows[0] - 1, rows[-1]) if is_unbroken else rows.to_numpy() - 1
     held, numbers = sheet.held[taken, place], sheet.numbers[taken, place]
-    texts = source.cells.cells.to_series(place)[taken]
+    texts = cast(Grid, source.cells).cells.to_series(place)[taken]
     if sheet.is_xlsx:
         keys = sheet.styles[taken, place]
         formats = {key: looks.formats[key] for key in np.flatnonzero(np.bincount(keys)).tolist()}

@@ -20,6 +20,7 @@ from ...base.errors import Code, StudioError
 from ...base.progress import checkpoint
 from ...columns.names import column_names
 from ...kernels.chunks import map_ahead
+from ..grid import Grid
 from ..source import Source
 from .area import SHEET_COLUMNS, SHEET_ROWS, Area
 from .cells import Cells, sheet_of, source_cells, value_cells
@@ -77,7 +78,8 @@ def write_workbook(dataset: pd.DataFrame, file: BinaryIO, source: Source | None 
         else source_cells(source, sheet, origin, dataset.index)
         for place, (name, origin) in enumerate(zip(names, origins, strict=True))
     ]
-    with new_workbook(file, source.cells.literal or set(origins) == {None}) as book:
+    is_literal = isinstance(source.cells, Grid) and source.cells.literal
+    with new_workbook(file, is_literal or set(origins) == {None}) as book:
         page = _add_table(book, _legal_title(sheet.name), names, columns)
         for place, origin in enumerate(origins):
             if origin is not None:

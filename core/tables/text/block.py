@@ -1,0 +1,166 @@
+"""Some consecutive rows of a text file, and where each of their cells starts and ends.
+
+Nothing is parsed until it is asked for, and any run of cells can be had exactly as it was typed.
+"""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ...base import lazy_polars as pl
+from ..grid import Picked, Places
+from .quotes import QUOTE, outside_quotes
+
+_FEED, _RETURN = b"\n\r"
+
+
+class TextBlock:
+    def __init__(self, content: bytes, quotes: Places, separator: bytes) -> None:
+        """`content` is UTF-8, and both starts and ends with a line end."""
+        self.content, self.separator, self._quotes = content, separator, quotes
+        self._text = text = np.frombuffer(content, np.uint8)
+        self._has_returns = b"\r" in content
+        is_stop = text == _FEED
+        if self._has_returns:
+            is_lone = text == _RETURN
+            is_lone[:-1] &= ~is_stop[1:]
+            is_stop |= is_lone
+        lines = np.count_nonzero(is_stop) - 1
+        is_stop |= text == separator[0]
+        if len(quotes):
+            is_stop &= outside_quotes(quotes, len(text))
+        self._stops = np.flatnonzero(is_stop)
+        """Every separator and row end. Each cell lies between two of them."""
+        row_ends = np.flatnonzero(text.take(self._stops) != separator[0])
+        self._first_stops, self.field_counts = row_ends[:-1], np.diff(row_ends)
+        self._row_stops = self._stops.take(row_ends)
+        self.height = len(self.field_counts)
+        self._has_long_cells = lines > self.height
+
+    def column(self, place: int, rows: Picked) -> pl.Series:
+        """The cells without their quotes. An empty one is null."""
+        starts, ends = self._bounds(place, place, rows)
+        if len(self._quotes):
+            is_quoted = self._text.take(starts) == QUOTE
+            if is_quoted.any():
+                is_quoted &= self._text.take(ends - 1) == QUOTE
+                cells = self._between(starts + is_quoted, ends - is_quoted)
+                undoubled = cells.str.replace_all('""', '"', literal=True)
+                return undoubled.zip_with(pl.Series(is_quoted), cells)
+        return self._between(starts, ends)
+
+    def typed(self, first: int, last: int, rows: Picked) -> pl.Series:
+        """Each row's cells from `first` to `last`, with their quotes and separators."""
+        typed = self._views(*self._bounds(first, last, rows))
+        lacking = last + 1 - np.maximum(self.field_counts[rows], first + 1)
+        if not (lacking > 0).any():
+            return typed
+        return typed + pl.Series(
+            pc.binary_repeat(self.separator.decode(), pa.array(lacking.clip(0)))
+        )
+
+    def row(self, at: int, most: int | None = None) -> list[str]:
+        return [
+            cell[1:-1].replace('""', '"') if cell[:1] == '"' == cell[-1:] else cell
+            for cell in self.typed_row(at, most)
+        ]
+
+    def typed_row(self, at: int, most: int | None = None) -> list[str]:
+        first = self._first_stops[at]
+        stops = self._stops[first : first + self.field_counts[at] + 1]
+        pairs = pairwise(stops[: most and most + 1].tolist())
+        return [self.content[a + 1 : b].decode().removesuffix("\r") for a, b in pairs]
+
+    def start_of(self, row: int) -> int:
+        return int(self._row_stops[row]) + 1
+
+    def longest_row(self) -> int:
+        return int(np.diff(self._row_stops).max())
+
+    def empty_rows(self) -> Places:
+        starts = self._text.take(self._row_stops[:-1] + 1)
+        rows = np.flatnonzero((starts <= ord(" ")) | (starts > 127) | (starts == self.separator[0]))
+        if not len(rows):
+            return rows
+        return rows[self._matching(rows, rf"^[\s\x{self.separator.hex()}]*$")]
+
+    def rows_holding(self, pattern: str) -> Places:
+        """The pattern also sees the line end before each row."""
+        whole = self._strings(np.array([0, len(self.content)]))
+        if not pl.Series(whole).str.contains(pattern).item():
+            return np.empty(0, np.intp)
+        return np.flatnonzero(self._matching(slice(None), pattern))
+
+    def overfull_rows(self, width: int, filled_width: int) -> Places:
+        """Separators left over at the end of a line are harmless. A value among them is not."""
+        rows = np.flatnonzero(self.field_counts > width)
+        if not len(rows):
+            return rows
+        rest = self._views(*self._bounds(filled_width, int(self.field_counts.max()), rows))
+        has_value = rest.str.contains(rf'[^\s"\x{self.separator.hex()}]')
+        return rows.compress(has_value.to_numpy())
+
+    def swallowing_rows(self, width: int) -> Places:
+        """Those with a cell of several lines, each of which could as well be a row."""
+        if not self._has_long_cells or width < 2:
+            return np.empty(0, np.intp)
+        rows = self._views(self._row_stops[:-1] + 1, self._row_stops[1:]).str.strip_suffix("\r")
+        lines = rows.str.count_matches(r"\r\n|\r|\n") + 1
+        separators = rows.str.count_matches(self.separator.decode(), literal=True)
+        return np.flatnonzero(((lines > 1) & (separators == lines * (width - 1))).to_numpy())
+
+    def stray_quote(self) -> int | None:
+        """Where a quote opens that only some later line's quote closes, in the midst of a cell."""
+        if not self._has_long_cells:
+            return None
+        opens, closes = self._quotes[::2], self._quotes[1::2]
+        is_amid = ~np.isin(self._text.take(closes + 1), list(self.separator + b'\r\n"'))
+        line_end = re.compile(rb"[\r\n]")
+        pairs = zip(opens[is_amid].tolist(), closes[is_amid].tolist(), strict=True)
+        return next((a for a, b in pairs if line_end.search(self.content, a, b)), None)
+
+    def is_utf8(self) -> bool:
+        try:
+            self._strings(np.array([0, len(self.content)])).validate(full=True)
+        except pa.ArrowInvalid:
+            return False
+        return True
+
+    def _matching(self, rows: Picked, pattern: str) -> NDArray[np.bool_]:
+        lines = self._views(self._row_stops[:-1][rows], self._row_stops[1:][rows])
+        return lines.str.contains(pattern).to_numpy()
+
+    def _bounds(self, first: int, last: int, rows: Picked) -> tuple[Places, Places]:
+        """A row that ends before `first` gets an empty stretch."""
+        base, counts = self._first_stops[rows], self.field_counts[rows]
+        ends = self._stops.take(base + np.minimum(last + 1, counts))
+        starts = np.minimum(self._stops.take(base + np.minimum(first, counts)) + 1, ends)
+        if self._has_returns:
+            ends = np.maximum(starts, ends - (self._text.take(ends - 1) == _RETURN))
+        return starts, ends
+
+    def _between(self, starts: Places, ends: Places) -> pl.Series:
+        """A copy, which does not keep the whole block in memory."""
+        is_empty = starts == ends
+        wanted = pa.array(np.arange(0, 2 * len(ends), 2), mask=is_empty if is_empty.any() else None)
+        return pl.Series(self._with_gaps(starts, ends).take(wanted))
+
+    def _views(self, starts: Places, ends: Places) -> pl.Series:
+        return pl.Series(self._with_gaps(starts, ends)).gather_every(2)
+
+    def _with_gaps(self, starts: Places, ends: Places) -> pa.Array:
+        """Arrow's strings lie end to end, so every second one is the gap between two of ours."""
+        offsets = np.zeros(max(1, 2 * len(ends)), np.int64)
+        offsets[: 2 * len(ends) : 2], offsets[1::2] = starts, ends
+        return self._strings(offsets)
+
+    def _strings(self, offsets: NDArray[np.int64]) -> pa.Array:
+        return pa.LargeStringArray.from_buffers(
+            len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(self.content)
+        )

@@ -1,0 +1,34 @@
+"""Applying a transform to a file of any size."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from ..columns.text_numbers import Survey
+from ..tables.options import ReadOptions, WriteOptions
+from ..tables.stream import transformed_parts
+from ..tables.write import needs_every_value, rows_at_once, write_parts
+from .protocol import SavedTransform
+
+
+def apply_to_file(
+    transform: SavedTransform,
+    paths: tuple[Path, Path],
+    options: tuple[ReadOptions, WriteOptions],
+    apply: Callable[[pd.DataFrame], pd.DataFrame] | None = None,
+    also_seen: Mapping[str, Survey] | None = None,
+) -> None:
+    """`apply` and `also_seen` are for a file that is one of a folder."""
+    (source, output), (reading, writing) = paths, options
+    needed = None if needs_every_value(output, writing) else transform.columns_used()
+    parts = transformed_parts(
+        source,
+        reading,
+        apply or transform.apply,
+        also_seen,
+        needed,
+        transform.read_as,
+        rows_at_once(output),
+    )
+    write_parts(parts, output, writing)
