@@ -6,9 +6,9 @@ import numpy as np
 from qtpy.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 
 from binstudio.core.base.decimals import Number, written
+from binstudio.core.charts.axis import brief
 from binstudio.core.report.wording import shown
 
-from ..widgets.axis import brief
 from ..widgets.basic import tooltip
 from ..widgets.theme import colour
 from .preview import Profile, Tally

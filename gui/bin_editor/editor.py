@@ -6,6 +6,7 @@ from qtpy.QtWidgets import QSplitter, QStackedLayout, QWidget
 
 from binstudio.core.base.decimals import Number
 from binstudio.core.base.errors import StudioError
+from binstudio.core.charts.axis import Axis
 from binstudio.core.report.wording import MEANINGS
 from binstudio.core.settings.parameters import Values
 from binstudio.core.settings.typed_numbers import read_number
@@ -16,7 +17,6 @@ from ..session.document import Document
 from ..session.runs import Runs
 from ..visualize.picture import save_picture
 from ..visualize.table_view import TableView
-from ..widgets.axis import Axis
 from ..widgets.basic import (
     STRETCH,
     Choice,

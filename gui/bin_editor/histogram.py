@@ -8,8 +8,8 @@ from qtpy.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from qtpy.QtWidgets import QMenu
 
 from binstudio.core.base.decimals import Number, exact
+from binstudio.core.charts.axis import snapped
 
-from ..widgets.axis import snapped
 from .plot import Plot
 
 _GRAB_PIXELS, _SNAP_PIXELS, _DRAG_PIXELS = 8, 3, 2

@@ -10,9 +10,9 @@ from qtpy.QtGui import QPainter, QPaintEvent, QPen
 from qtpy.QtWidgets import QWidget
 
 from binstudio.core.base.decimals import Number, is_whole, rounded
+from binstudio.core.charts.axis import Axis, brief, round_step
 from binstudio.core.kernels.thresholds import count_below
 
-from ..widgets.axis import Axis, brief, round_step
 from ..widgets.theme import colour
 from .preview import Profile, Tally
 

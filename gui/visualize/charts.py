@@ -5,7 +5,8 @@ from qtpy.QtCore import QPointF, QRectF, Qt
 from qtpy.QtGui import QPainter, QPaintEvent, QPen
 from qtpy.QtWidgets import QWidget
 
-from ..widgets.axis import Axis, brief
+from binstudio.core.charts.axis import Axis, brief
+
 from ..widgets.theme import colour
 from .statistics import Bars, Boxes, CrossTab, Scatter
 

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 
-from qtpy.QtCore import Qt
-from qtpy.QtSvgWidgets import QSvgWidget
 from qtpy.QtWidgets import QWidget
 
-from binstudio.core.report.chart import chart
+from binstudio.core.report.chart import bins_chart
 from binstudio.core.report.measures import Report
 from binstudio.core.report.wording import MEANINGS, findings, shown
 
-from ..widgets.basic import button, column, label, named, row
-from ..widgets.theme import colour
+from ..widgets.basic import button, column, label, row
+from ..widgets.chart_view import ChartView
 from .table_model import TableModel
 from .table_view import TableView
 
@@ -27,8 +25,7 @@ class ReportView(QWidget):
             )
         )
         self.ranking.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
-        self._chart = named(QSvgWidget(), "Chart of the chosen column")
-        self._chart.setMinimumSize(300, 160)
+        self._chart = ChartView("Chart of the chosen column")
         self.save = button("Save Report...", save)
         top = row(label(" ".join(findings(report)), wrap=True), self.save, spacing=16)
         top.setStretch(0, 1)
@@ -41,8 +38,7 @@ class ReportView(QWidget):
 
     def _show(self, place: int) -> None:
         chosen = self._report.columns[place]
-        self._chart.load(chart(chosen, colour("text").name(), colour("line").name()).encode())
-        self._chart.renderer().setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
+        self._chart.show_figure(bins_chart(chosen))
         self.bins.show_table(
             TableModel(
                 self, chosen.bins.drop(columns=["Column", "Bin"]), as_text=shown, meanings=MEANINGS

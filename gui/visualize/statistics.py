@@ -9,12 +9,12 @@ import pandas as pd
 
 from binstudio.core.base.decimals import Number, is_whole, rounded, widened
 from binstudio.core.binning.sample import Sample
+from binstudio.core.charts.axis import Axis, brief, round_step
 from binstudio.core.columns.numbers import Array, column_type, number_column
 from binstudio.core.kernels.thresholds import count_below
 from binstudio.core.kernels.totals import bin_counts
 from binstudio.core.tables.plain_columns import plain_frame
 
-from ..widgets.axis import Axis, brief, round_step
 from .table_model import cell_text
 
 _MOST_GROUPS, _MOST_ACROSS = 24, 10

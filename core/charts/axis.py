@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from binstudio.core.base.decimals import Number, rounded, shortened, written
+from ..base.decimals import Number, rounded, shortened, written
 
 _WIDEST = 1e300
 

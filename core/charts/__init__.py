@@ -1,0 +1,1 @@
+"""A chart is described once, and drawn from that in the window, a web page and a workbook."""
