@@ -1,6 +1,7 @@
 """Laying a chart out as marks, which the window paints and a page writes as SVG."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from .marks import Box, Dots, Font, Mark, Path, Words
 from .ticks import written_value
 
 _WIDEST_BAR, _BAR_SHARE, _TALLEST_CELL = 130, 0.76, 36
-_MOST_LABELS, _MOST_DOTS, _MOST_TIPS = 120, 80, 1000
+_MOST_LABELS, _MOST_DOTS, _MOST_TIPS = 60, 80, 1000
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,7 @@ def draw(figure: Figure, width: float, height: float, font: Font = Font()) -> Dr
     if isinstance(figure, ShadedTable):
         return Drawing(_shaded_table(figure, width, height, font))
     frame, marks = frame_chart(figure, width, height, font)
-    painter = _SeriesDrawer(figure, frame, font)
-    return Drawing([*marks, *painter.marks()], frame)
+    return Drawing(marks + _SeriesDrawer(figure, frame, font).marks(), frame)
 
 
 def rate_line(xs: np.ndarray, ys: np.ndarray, tone: str, dots: bool = True) -> list[Mark]:
@@ -43,12 +43,11 @@ class _SeriesDrawer:
         self._has_tips = sum(len(each.numbers) for each in chart.series) <= _MOST_TIPS
         length = frame.area.height if chart.sideways else frame.area.width
         self._slot = length / max(len(chart.categories or ()), 1)
-        self._labels: list[list[tuple[Box, str]]] = []
+        self._labels: list[tuple[Box, str]] = []
 
     def marks(self) -> list[Mark]:
         chart, marks = self._chart, []
         for series, tone, base in zip(chart.series, chart.tones(), stack_bases(chart), strict=True):
-            self._labels.append([])
             if series.shape == "bars":
                 marks += self._bar_marks(series, tone, base)
             elif series.shape == "boxes":
@@ -118,12 +117,10 @@ class _SeriesDrawer:
         if series.shape != "line" or len(known) > _MOST_DOTS:
             return [Path(xs[known], ys[known], tone, series.shape == "guide")]
         marks = rate_line(xs, ys, tone)
-        is_labelled = sum(each.shape == "line" for each in self._chart.series) <= 2
         for at in known:
             text = written_value(values[at], self._chart.scale_of(series).style)
             marks.append(Box(xs[at] - 6, ys[at] - 6, 12, 12, tone, 0, self._tip(series, at, text)))
-            if is_labelled:
-                self._label(xs[at], ys[at] - self._font.height / 2 - 6, text, tone)
+            self._label(xs[at], ys[at] - self._font.height / 2 - 6, text, tone)
         return marks
 
     def _tip(self, series: Series, at: int, text: str) -> str:
@@ -133,31 +130,21 @@ class _SeriesDrawer:
         return "" if not self._has_tips else f"{about}: {text}" if about else text
 
     def _label(self, x: float, y: float, text: str, tone: str) -> None:
-        if len(self._labels[-1]) <= _MOST_LABELS:
-            width, height = self._font.width(text) + 2, self._font.height - 3
-            self._labels[-1].append((Box(x - width / 2, y - height / 2, width, height, tone), text))
+        width, height = self._font.width(text) + 2, self._font.height - 4
+        self._labels.append((Box(x - width / 2, y - height / 2, width, height, tone), text))
 
     def _label_marks(self) -> list[Mark]:
-        """A series is labelled only if its labels have room. Later series come first."""
-        marks: list[Mark] = []
-        taken: list[Box] = []
-        for labels in reversed(self._labels):
-            boxes = [box for box, _ in labels]
-            room = self._slot / (
-                1 if labels and labels[0][0].tone != "quiet" else len(self._bars) or 1
-            )
-            size = max((b.height if self._chart.sideways else b.width for b in boxes), default=0)
-            if size > room or len(labels) > _MOST_LABELS:
-                continue
-            for box, text in labels:
-                if not any(map(box.meets, taken)):
-                    taken.append(box._replace(height=box.height + 10 * (box.tone != "quiet")))
-                    if box.tone != "quiet":
-                        marks.append(box._replace(tone="panel", opacity=0.85))
-                    marks.append(
-                        Words(box.x + box.width / 2, box.y + box.height / 2, text, box.tone)
-                    )
-        return marks
+        """All or none, for with some left out a label could be taken for its neighbour's."""
+        has_line = any(each.shape == "line" for each in self._chart.series)
+        labels = [(box, text) for box, text in self._labels if (box.tone != "quiet") == has_line]
+        pairs = combinations([box for box, _ in labels], 2)
+        if len(labels) > _MOST_LABELS or any(one.meets(other) for one, other in pairs):
+            return []
+        marks: list[Mark] = [box._replace(tone="panel", opacity=0.85) for box, _ in labels]
+        return marks + [
+            Words(box.x + box.width / 2, box.y + box.height / 2, text, box.tone)
+            for box, text in labels
+        ]
 
     def _marker_marks(self) -> list[Mark]:
         if (marker := self._chart.marker) is None:

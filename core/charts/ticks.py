@@ -20,6 +20,8 @@ _FIRST_DAY, _LAST_DAY = -719_162, 2_932_896
 def written_value(value: float, style: Style) -> str:
     if style == "percent":
         return f"{value:.1%}"
+    if style == "whole":
+        return f"{value:,.0f}"
     if style == "date":
         return str(np.datetime64(min(max(math.floor(value), _FIRST_DAY), _LAST_DAY), "D"))
     return written_duration(round(value)) if style == "time" else brief(value, 4)
@@ -36,7 +38,9 @@ def labelled_ticks(axis: Axis, style: Style, count: int) -> dict[float, str]:
     ticks = axis.ticks(count)
     if style == "percent":
         return {at: f"{brief(float(f'{at * 100:.12g}'))}%" for at in ticks}
-    return {at: brief(at, 12) for at in ticks if style != "whole" or at % 1 == 0}
+    if style == "whole":
+        return {at: written_value(at, style) for at in ticks if at % 1 == 0}
+    return {at: brief(at, 12) for at in ticks}
 
 
 def round_axis(low: float, high: float, count: int) -> Axis:

@@ -10,13 +10,13 @@ from qtpy.QtWidgets import QFormLayout, QHeaderView, QSplitter
 
 from binstudio.core.base.errors import StudioError
 from binstudio.core.base.words import counted
+from binstudio.core.charts.description import Figure
 
 from ..session.background import Job, Lane, Latest
 from ..widgets.basic import STRETCH, Choice, IconButton, column, holding, label, row
+from ..widgets.chart_view import ChartView
 from ..widgets.theme import colour
-from .charts import Chart, Figure, draw_bars
-from .picture import save_picture
-from .statistics import Boxes, CrossTab, Summary, compare, sorted_rows, summarize
+from .statistics import CrossTab, Summary, compare, sorted_rows, summarize
 from .table_model import TableModel
 from .table_view import TableView
 
@@ -43,9 +43,13 @@ class SparkHeader(QHeaderView):
         )
         painter.setPen(colour("text"))
         painter.drawText(inside, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextSingleLine, name)
-        if (summary := self._summary_of(section)) and summary.bars.counts.any():
-            area = QRectF(inside.adjusted(0, inside.height() - _SPARK_HEIGHT, 0, 0))
-            draw_bars(painter, area, summary.bars.counts, summary.bars.counts.max())
+        if summary := self._summary_of(section):
+            counts = summary.chart.series[0].numbers
+            width, floor = inside.width() / max(len(counts), 1), inside.bottom() + 1
+            for at in counts.nonzero()[0]:
+                height = max(1, counts[at] / counts.max() * _SPARK_HEIGHT)
+                bar = QRectF(inside.left() + at * width, floor - height, max(width - 1, 1), height)
+                painter.fillRect(bar, colour("bar"))
 
 
 class DatasetView(QSplitter):
@@ -64,7 +68,7 @@ class DatasetView(QSplitter):
         self._name, self.figures, self.chart = (
             label(role="heading", wrap=True),
             QFormLayout(),
-            Chart(),
+            ChartView(),
         )
         self.figures.setVerticalSpacing(3)
         self.figures.setHorizontalSpacing(24)
@@ -85,7 +89,7 @@ class DatasetView(QSplitter):
             label("Compare to", "strong"),
             self.compare_to,
             self._save,
-            IconButton("image-outline", "Save as a picture", lambda: save_picture(self.chart)),
+            *self.chart.buttons(),
         )
         tools.setStretch(1, 1)
         side = column(heading, self.figures, tools, self.chart, margin=12, spacing=10)
@@ -125,7 +129,8 @@ class DatasetView(QSplitter):
         self.header.sorted = (-1, False) if undo else wanted
         self.header.viewport().update()
         self._sorting.submit(
-            lambda: None if undo else sorted_rows(values, descending), self.model.reorder
+            lambda: None if undo else sorted_rows(values, descending, self._dataset),
+            self.model.reorder,
         )
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -143,7 +148,9 @@ class DatasetView(QSplitter):
 
         if place not in self._summaries:
             values = self._dataset.iloc[:, place]
-            self._summaries[place] = self._lane.submit(lambda: summarize(values), found, self._fail)
+            self._summaries[place] = self._lane.submit(
+                lambda: summarize(values, self._dataset), found, self._fail
+            )
         summary = self._summaries[place]
         return summary if isinstance(summary, Summary) else None
 
@@ -152,29 +159,21 @@ class DatasetView(QSplitter):
         self._comparing.cancel()
         self._save.hide()
         if (summary := self._summary_of(place)) is None:
-            self.chart.show_figure(None, "Working...")
+            self.chart.show_message("Working...")
             return
         while self.figures.rowCount():
             self.figures.removeRow(0)
         for name, text in summary.figures.items():
             self.figures.addRow(label(name, "quiet"), label(text))
         if other < 0:
-            self.chart.show_figure(summary.bars, f"Rows by {self.model.names[place]}")
+            self.chart.show_figure(summary.chart)
         else:
             pair = self._dataset.iloc[:, place], self._dataset.iloc[:, other]
-            self._comparing.submit(
-                lambda: compare(*pair), lambda figure: self._show_comparison(figure, place, other)
-            )
+            self._comparing.submit(lambda: compare(*pair, self._dataset), self._show_comparison)
 
-    def _show_comparison(self, figure: Figure, place: int, other: int) -> None:
-        first, second = self.model.names[place], self.model.names[other]
-        title = f"{first} (across) against {second} (up)"
-        if isinstance(figure, CrossTab):
-            title = "{} (down) by {}, shaded by share of each row".format(*figure.names)
-            self._save.show()
-        elif isinstance(figure, Boxes):
-            title = f"{first} and {second}: least, quartiles and greatest"
-        self.chart.show_figure(figure, title)
+    def _show_comparison(self, figure: Figure) -> None:
+        self._save.setVisible(isinstance(figure, CrossTab))
+        self.chart.show_figure(figure)
 
     def _fail(self, error: StudioError) -> None:
-        self.chart.show_figure(None, error.message)
+        self.chart.show_message(error.message)

@@ -3,20 +3,21 @@
 from collections.abc import Iterable
 from pathlib import Path as FilePath
 
+import numpy as np
 from qtpy.QtCore import QBuffer, QEvent, QPointF, QRectF, Qt, Signal
 from qtpy.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from qtpy.QtWidgets import QApplication, QToolTip, QWidget
 
 from binstudio.core.base.files import write_bytes
-from binstudio.core.charts.description import TONES, Chart, Figure
+from binstudio.core.charts.description import TONES, Chart, Figure, ShadedTable
 from binstudio.core.charts.drawing import Drawing, draw
 from binstudio.core.charts.marks import Box, Dots, Font, Mark, Path, Words
 
 from . import dialogs
-from .basic import action, tooltip
+from .basic import IconButton, action, tooltip
 from .theme import colour
 
-_SHARPNESS, _PICTURE_MARGIN = 2, 12
+SHARPNESS, _PICTURE_MARGIN = 2, 12
 _LEAST_PICTURE = 720, 400
 _LEFT_OF_ANCHOR = {"start": 0, "middle": 0.5, "end": 1}
 
@@ -42,12 +43,15 @@ class ChartView(QWidget):
         self.setCursor(Qt.CursorShape.SplitHCursor if has_marker else Qt.CursorShape.ArrowCursor)
         self.update()
 
+    def show_message(self, text: str) -> None:
+        self.show_figure(ShadedTable(text, [], [], np.empty((0, 0)), []))
+
     def picture(self) -> QImage:
         """In the colours of paper, whatever the theme, and never too small for a document."""
         width, height = map(max, self.size().toTuple(), _LEAST_PICTURE)  # type: ignore[call-overload]
-        size = [(side + 2 * _PICTURE_MARGIN) * _SHARPNESS for side in (width, height)]
+        size = [(side + 2 * _PICTURE_MARGIN) * SHARPNESS for side in (width, height)]
         image = QImage(size[0], size[1], QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(_SHARPNESS)
+        image.setDevicePixelRatio(SHARPNESS)
         image.fill(TONES["panel"])
         with QPainter(image) as painter:
             painter.translate(_PICTURE_MARGIN, _PICTURE_MARGIN)
@@ -58,11 +62,13 @@ class ChartView(QWidget):
         QApplication.clipboard().setImage(self.picture())
 
     def save_picture(self) -> None:
-        path = dialogs.choose_new_file(self, "Save as a picture", (".png",), FilePath("chart"))
-        if path and dialogs.may_replace(self, path):
-            buffer = QBuffer()
-            self.picture().save(buffer, "PNG")  # type: ignore[call-overload]
-            write_bytes(path, buffer.data().data())
+        save_image(self, self.picture())
+
+    def buttons(self) -> list[QWidget]:
+        return [
+            IconButton("content-copy", "Copy as a picture", self.copy_picture),
+            IconButton("image-outline", "Save as a picture", self.save_picture),
+        ]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -92,6 +98,14 @@ class ChartView(QWidget):
         metrics = painter.fontMetrics()
         measures = Font(metrics.horizontalAdvance, metrics.height())
         return draw(self.figure, width, height, measures) if self.figure else Drawing([])
+
+
+def save_image(parent: QWidget, image: QImage) -> None:
+    path = dialogs.choose_new_file(parent, "Save as a picture", (".png",), FilePath("chart"))
+    if path and dialogs.may_replace(parent, path):
+        buffer = QBuffer()
+        image.save(buffer, "PNG")  # type: ignore[call-overload]
+        write_bytes(path, buffer.data().data())
 
 
 def paint_marks(painter: QPainter, marks: Iterable[Mark], on_paper: bool = False) -> None:

@@ -41,9 +41,10 @@ def test_compare_to_gives_a_cross_tab_boxes_or_a_scatter(opened):
         return view.chart.figure
 
     assert compared("left").counts.tolist() == [[0, 25], [10, 15], [25, 0], [25, 0]]
-    assert compared("age").five_numbers[0].tolist() == [0, 6, 12, 18, 24]
+    assert compared("age").series[0].numbers[0].tolist() == [0, 6, 12, 18, 24]
     opened.click(view.header.viewport(), heading(view, 2))
-    assert compared("age").counts.sum() == 100
+    assert compared("age").title == "pay (across) against age (up)"
+    assert sum(len(each.numbers) for each in view.chart.figure.series) == 100
 
 
 def test_saved_items_appear_in_the_palette_for_any_flow(opened, tmp_path):
