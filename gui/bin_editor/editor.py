@@ -31,7 +31,7 @@ from ..widgets.basic import (
 from . import edits
 from .bin_table import EDGE, RANGE, BinTable
 from .histogram import HINT, Histogram
-from .preview import Preview, Previewer, Profile, Tally
+from .preview import Preview, Previewer, Profile, Tally, names_of
 
 _SCALES = ["Whole range", "Trim the tails", "Log scale"]
 _TAIL = 0.01
@@ -206,7 +206,9 @@ class BinEditor(QWidget):
 
     def _type_name(self, at: int, text: str) -> None:
         if self.node and (preview := self.preview):
-            given, ranges = preview.names or [], preview.tally.labels[: len(preview.edges) + 1]
+            # From the node: the preview may not yet have the name that was typed just before.
+            given = names_of(self.node.values, preview.profile.name) or []
+            ranges = preview.tally.labels[: len(preview.edges) + 1]
             names = [*given, *ranges[len(given) :]][: len(ranges)]
             names[at] = text.strip() or ranges[at]
             if len(set(names)) < len(names):

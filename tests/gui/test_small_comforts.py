@@ -25,6 +25,14 @@ def test_enter_moves_down_the_bin_table_however_fast_names_are_typed(opened):
     assert opened.editor.preview.names == names
 
 
+def test_no_name_is_lost_while_the_preview_lags(opened):
+    model = opened.editor.model
+    for at, name in enumerate("abcd"):
+        model.setData(model.index(at, NAME), name)
+    opened.settle()
+    assert opened.editor.preview.names == list("abcd")
+
+
 def test_a_node_named_for_its_file_follows_the_file(user, people):
     (other := people.with_name("other.csv")).write_text("age\n1\n")
     first, second = user.drop_file(people), user.drop_file(people, 600, 60)
