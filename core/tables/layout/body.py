@@ -11,14 +11,15 @@ from itertools import accumulate, takewhile
 import numpy as np
 
 from ...base.errors import Code, StudioError
+from ...kernels.chunks import map_ahead
 from ..file_rows import Block, Cells, FileRows, RowSet, row_array
 from ..grid import Grid, Places
-from ..options import TextOptions
+from ..options import ReadOptions, TextOptions
 from ..text.block import TextBlock
 from ..text.text_file import TextFile
 from .choices import RowChoice
 from .foot import after_gaps, notes_start
-from .header import Header
+from .header import Header, find_header
 from .judged import JudgedRow, judged_rows
 from .totals import find_totals, is_only_total, sounding_like_totals
 
@@ -92,13 +93,24 @@ class Layout:
             self._apply_rules()
         if isinstance(cells, Grid):
             hidden = row_array(cells.hidden) + cells.first_row
-            if getattr(options, "visible_only", False):
+            if isinstance(options, ReadOptions) and options.visible_only:
                 self._skip("hidden row", hidden)
             else:
                 self._doubt(Doubt.HIDDEN, hidden)
 
+    @classmethod
+    def of(cls, cells: Cells, options: TextOptions) -> Layout:
+        header = find_header(cells, options)
+        outlines = map_ahead(lambda make: Outline.of(make(), header, options), cells.blocks())
+        return cls(cells, header, list(outlines), options)
+
+    @property
+    def overfull(self) -> Places:
+        """Rows of the table that have more cells than its header."""
+        return self.body.among(self._outline.overfull)
+
     def check_field_counts(self) -> None:
-        if len(rows := self.body.among(self._outline.overfull)[:1]):
+        if len(rows := self.overfull[:1]):
             assert isinstance(self.cells, TextFile)
             (row,) = judged_rows(self.rows, rows)
             block = bisect_right(self.rows.starts, row.number) - 1

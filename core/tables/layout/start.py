@@ -29,6 +29,8 @@ def _all_titles(
     """Whether the table starts at `row`, which makes everything above it titles."""
     if not all(each.words or (each.filled < row.filled and not row.numbers) for each in above):
         return False
+    if sum(len(each.numbers) > 1 for each in above) > max(2, len(below)):
+        return False  # They are the table, and this is a lesser one.
     after_gap, names = row.number > above[-1].number + 1, row.words | _years(row, below)
     heads_numbers = row.numbers <= names and bool(numeric & names)
     widest = max(
