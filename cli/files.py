@@ -7,8 +7,11 @@ from typing import Any
 import click
 
 from binstudio.core import load_transform
+from binstudio.core.base.notices import notify
+from binstudio.core.base.words import quoted
 from binstudio.core.binning.fit import Fitting
 from binstudio.core.binning.settings import BinningOptions
+from binstudio.core.binning.transform import BinningTransform
 from binstudio.core.report.measures import ReportOptions, bin_report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
 from binstudio.core.tables.options import WRITE_SUFFIXES, ReadOptions, WriteOptions
@@ -60,9 +63,12 @@ def bin_command(
             check_targets([output, save_transform], [source], overwrite)
             needed = None if needs_every_value(output, writing) else options.columns_used()
             read = read_file(source, reading, needed)
-            transform = Fitting(read.table, options).transform()
+            binned, transform = Fitting(read.table, options).run()
             transform = transform.remembering(read.table, read.source)
-            write_file(transform.apply(read.table), output, writing, read.source)
+            write_file(binned, output, writing, read.source)
+        if isinstance(transform, BinningTransform) and transform.event and not options.event:
+            outcome = f"{quoted(transform.target)} is {quoted(transform.event)}"
+            notify(f"The outcome of interest is that {outcome}. Add --event to choose the other.")
         if save_transform:
             transform.save(save_transform)
 

@@ -2,7 +2,7 @@
 
 from .base.errors import StudioError
 from .base.notices import Notice
-from .binning.fit import group_data_into_bins
+from .group_into_bins import group_data_into_bins
 from .tables.read import read_table
 from .tables.write import write_table
 from .transforms.load import load_transform

@@ -15,13 +15,14 @@ from binstudio.core.base.json_files import JsonFormat
 from binstudio.core.base.words import folded, quoted
 from binstudio.core.settings.parameters import Kind, Values, is_blank, plain
 
+from . import flow_format_1
 from .experiment import Experiment, Wire, index_of, node_of
 from .library import NODE_TYPES
 from .node import StudioNode
 from .placeholder import Placeholder
 from .runner import is_network_path
 
-FLOW_FORMAT = JsonFormat("flow", version=1)
+FLOW_FORMAT = JsonFormat("flow", version=2, migrations={1: flow_format_1.migrated})
 FLOW_SUFFIX = ".flow.json"
 
 _Coordinate = Annotated[float, msgspec.Meta(ge=-1e7, le=1e7)]

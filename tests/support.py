@@ -10,6 +10,7 @@ import pytest
 from binstudio.cli import main
 from binstudio.core import StudioError, group_data_into_bins
 from binstudio.core.base.notices import collect_notices
+from binstudio.core.binning.modes import MODES
 from binstudio.nodes.experiment import Experiment
 from binstudio.nodes.library import NODE_TYPES
 
@@ -42,6 +43,12 @@ def fit(values, y=None, **options):
     target = {} if y is None else {"target": "y"}
     binned, transform = group_data_into_bins(table, **{"columns": ["x"], **target, **options})
     return cells(binned["x_quantized"]), transform.edges["x"]
+
+
+def required_settings(mode):
+    """A value for each of the mode's parameters that has no default."""
+    needed = [each for each in MODES[mode].declared() if each.about.required and not each.default]
+    return {each.name: [0.3, 7, 62.5] for each in needed}
 
 
 def notices_of(work, *arguments, **keywords):

@@ -1,5 +1,6 @@
 """The one exception that users meet, and Studio's error numbers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
@@ -29,7 +30,7 @@ class Remedy:
     label: str
     columns: tuple[str, ...] = ()
     """Text columns to read as numbers."""
-    changes: dict[str, Any] = field(default_factory=dict)
+    changes: Mapping[str, Any] = field(default_factory=dict)
     """New values for the parameters of the node that spoke."""
 
 

@@ -1,6 +1,7 @@
 """The versioned JSON that flows and transforms are saved as."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +19,10 @@ T = TypeVar("T")
 class JsonFormat:
     noun: str
     version: int
+    migrations: Mapping[int, Callable[[dict[str, Any]], dict[str, Any]]] = field(
+        default_factory=dict
+    )
+    """For each older version that needs it, the step to the next."""
 
     def encode(self, record: object) -> bytes:
         header = {"format": f"binstudio.{self.noun}", "version": self.version}
@@ -46,6 +51,8 @@ class JsonFormat:
             if version > self.version:
                 message = f"{source} was saved by a newer version of Bin Studio. Update to open it."
                 raise StudioError(Code.FAILED, message)
+            for older, migrate in sorted(self.migrations.items()):
+                document = migrate(document) if version <= older else document
             return msgspec.convert(document, record_type)
         except (msgspec.MsgspecError, ValueError, OverflowError, RecursionError) as error:
             raise self.damaged(source, str(error)) from error

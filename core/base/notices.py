@@ -1,5 +1,6 @@
 """Things the user should know about a result that is nonetheless right."""
 
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ class Notice(UserWarning):
 
 
 _collected: ContextVar[list[Notice] | None] = ContextVar("notices", default=None)
+_adding = threading.RLock()
 
 
 def notify(message: str, field: str | None = None, remedy: Remedy | None = None) -> None:
@@ -31,24 +33,26 @@ def notify(message: str, field: str | None = None, remedy: Remedy | None = None)
     if collected is None:
         warnings.warn(notice, stacklevel=2)
     else:
-        collected.append(notice)
+        with _adding:
+            collected.append(notice)
 
 
 def notify_count(count: int, noun: str, before: str = "", after: str = "") -> None:
     """A notice about so many things. Those from the parts of one long job add up to one."""
-    collected = _collected.get() or []
-    for place, earlier in enumerate(collected):
-        if earlier.tally[1:] == (noun, before, after):
-            count += collected.pop(place).tally[0]
-            break
-    notify(f"{before}{counted(count, noun)}{after}")
-    if kept := _collected.get():
-        kept[-1].tally = count, noun, before, after
+    with _adding:
+        collected = _collected.get() or []
+        for place, earlier in enumerate(collected):
+            if earlier.tally[1:] == (noun, before, after):
+                count += collected.pop(place).tally[0]
+                break
+        notify(f"{before}{counted(count, noun)}{after}")
+        if kept := _collected.get():
+            kept[-1].tally = count, noun, before, after
 
 
 @contextmanager
 def collect_notices() -> Iterator[list[Notice]]:
-    """Gather this thread's notices in a list, each once, in place of warning about them."""
+    """Gather this job's notices in a list, each once, in place of warning about them."""
     notices: list[Notice] = []
     token = _collected.set(notices)
     try:

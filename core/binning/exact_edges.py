@@ -2,11 +2,9 @@
 
 import math
 from fractions import Fraction
-from typing import Literal, TypeAlias
 
 from ..base.decimals import Number, exact, is_whole
-
-Closed: TypeAlias = Literal["right", "left"]
+from ..kernels.thresholds import Closed
 
 
 def edge_between(low: Number, high: Number, share: Fraction, closed: Closed) -> Number:

@@ -1,81 +1,30 @@
 """Learning the bins of a dataset's columns."""
 
-from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
 
 import pandas as pd
 
-from ..base.decimals import Number
-from ..base.errors import Code, StudioError
+from ..base import limits
+from ..base.errors import Code, Remedy, StudioError
 from ..base.notices import notify
 from ..base.progress import tracked
 from ..base.words import folded, listed, quoted
-from ..columns.names import check_dataset, column_names, find_columns
-from ..columns.numbers import Array, NumberColumn, is_sparse, number_column
-from ..columns.selection import select_numbers
-from ..transforms.protocol import is_dask_frame
-from . import bin_values
-from .sample import Sample
+from ..columns.names import check_dataset, column_names, find_columns, with_columns
+from ..columns.numbers import Array, is_sparse
+from ..columns.row_groups import GroupKey, row_groups
+from ..columns.weights import read_weights
+from ..settings.parameters import Values
+from . import column_settings
+from .fitted.column import FittedColumn, Inputs
+from .fitting.bin_values import check_can_write
+from .fitting.choose import choose_columns, read_cells
+from .fitting.column import fit_binning, fit_groups, fitted_column
+from .fitting.rows import MemoryRows, Rows
+from .mode import PeriodMode
 from .settings import BinningOptions
 from .target import Target
-from .transform import BinningTransform, ColumnBins
-
-
-def group_data_into_bins(
-    dataset: pd.DataFrame, /, **keywords: Any
-) -> tuple[pd.DataFrame, BinningTransform]:
-    """Bin columns of `dataset`, and give the transform that bins new data in the same way.
-
-    The keywords are the parameters of the Group Data into Bins node: `mode`, `columns`,
-    `n_bins` and so on. Bad input raises StudioError; notices are issued as warnings.
-    Given a Dask DataFrame, it gives one back.
-    """
-    options = BinningOptions.from_keywords(keywords)
-    if is_dask_frame(dataset):
-        from ..distributed.frames import fit_frame
-
-        transform = fit_frame(dataset, options)
-    else:
-        transform = Fitting(dataset, options).transform()
-    return transform.apply(dataset), transform
-
-
-@dataclass(frozen=True)
-class LoadedColumn:
-    numbers: NumberColumn
-    sample: Sample
-    sparse: bool
-    special_values: Sequence[Number]
-    target: Target | None
-
-    @classmethod
-    def of(
-        cls, name: str, column: pd.Series, options: BinningOptions, target: Target | None
-    ) -> "LoadedColumn":
-        numbers, specials = number_column(column), options.special_values or ()
-        return cls(
-            numbers,
-            Sample(name, numbers, options.closed, specials, shares=options.method.rank_shares()),
-            is_sparse(column),
-            specials,
-            target,
-        )
-
-    @cached_property
-    def with_target(self) -> Sample:
-        """Only the rows that have a target."""
-        if self.target and self.target.is_complete:
-            self.sample.target = self.target
-            return self.sample
-        name, closed = self.sample.name, self.sample.closed
-        return Sample(name, self.numbers, closed, self.special_values, self.target)
-
-    def totals(self, edges: list[Number], options: BinningOptions, unit: float) -> Array:
-        event = self.target.event if self.target else None
-        return bin_values.totals_of(self.numbers, self.target, event, edges, options, unit)
+from .transform import BinningTransform
 
 
 class Fitting:
@@ -85,95 +34,122 @@ class Fitting:
         check_dataset(dataset, needs_rows=True)
         self.dataset, self.options = dataset, options
         self.names = column_names(dataset)
-        target_place = (
-            find_columns(self.names, [options.target], "target") if options.target else []
+        target, weight, within = (
+            find_columns(self.names, [*filter(None, wanted)], field)
+            for field, wanted in (
+                ("target", [options.target]),
+                ("weight", [options.weight]),
+                ("within", options.within or []),
+            )
         )
         if options.method.supervised and len(self.names) == 1:
             message = "The dataset holds only the target. It needs a column to bin as well."
             raise StudioError(Code.TOO_FEW_COLUMNS, message, "columns")
-        self.target = self._target(target_place[0]) if target_place else None
-        # A target that is named outright, and that the edges do not depend on, can be binned too.
-        may_bin_target = isinstance(options.columns, list) and not options.method.supervised
-        self.places = select_numbers(
-            dataset, options.columns, () if may_bin_target else target_place
-        )
+        self.within = tuple(self.names[place] for place in within)
+        self.weight = self.names[weight[0]] if weight else None
+        self.weights = self.read_weights(weight[0]) if weight else None
+        self.target = self.read_target(target[0]) if target else None
+        self._roles, self._within = {*target, *weight, *within}, within
+        self._choose()
 
     def retuned(self, options: BinningOptions) -> "Fitting | None":
-        """The same columns under other settings, or None if they would need loading again."""
+        """The same rows under other settings, or None if they would need reading again."""
 
         def basis(o: BinningOptions) -> tuple[object, ...]:
-            return o.columns, o.target, o.event, o.closed, o.special_values, o.method.supervised
+            return o.target, o.event, o.weight, o.within
 
         if basis(options) != basis(self.options):
             return None
-        if self.target:
-            options.method.check_target(self.target)
         retuned = copy(self)
         retuned.options = options
+        retuned._choose()
         return retuned
 
-    def transform(self) -> BinningTransform:
-        options, target = self.options, self.target
-        binned = {folded(self.names[place]) for place in self.places}
-        if unused := [name for name in options.edited_edges or () if folded(name) not in binned]:
-            notify(f"The edited edges of {listed(unused)} were not used: it is not being binned.")
-        return BinningTransform(
-            mode=options.mode,
-            output_mode=options.output_mode,
-            closed=options.closed,
-            categorical=options.categorical,
-            bin_values=options.bin_values,
-            special_values=options.special_values or [],
-            missing_bin=options.missing_bin,
-            target=target.name if target else None,
-            event=target.event if target else None,
-            input_columns=self.names,
-            columns=[self._fit(self.load(place)) for place in tracked(self.places)],
+    @cached_property
+    def groups(self) -> dict[GroupKey, Array]:
+        """The rows of each group of `within`."""
+        groups = row_groups([self.dataset.iloc[:, place] for place in self._within])
+        limits.check(len(groups), limits.GROUPS, "Separately within: there are", "groups", "within")
+        return groups
+
+    def run(self) -> tuple[pd.DataFrame, BinningTransform]:
+        """The transform, and what it gives for this dataset."""
+        columns, made = [], {}
+        for place in tracked(self.places):
+            fitted, places = self.fit(self.load(place))
+            columns.append(fitted)
+            # Fitting has placed every row already, but for these two that is not the whole story.
+            is_calendar = isinstance(self.options.for_column(fitted.name).method, PeriodMode)
+            if (
+                places is None
+                or is_sparse(self.dataset.iloc[:, place])
+                or (is_calendar and self.weight)
+            ):
+                made[place, fitted.new_name] = fitted.apply(Inputs(self.dataset, [fitted]))
+            else:
+                made[place, fitted.new_name] = fitted.written(places)
+        return with_columns(self.dataset, made, self.options.output_mode), self.transform_of(
+            columns
         )
 
-    def load(self, place: int) -> LoadedColumn:
-        return LoadedColumn.of(
-            self.names[place], self.dataset.iloc[:, place], self.options, self.target
-        )
+    def transform(self) -> BinningTransform:
+        return self.transform_of([self.fit(self.load(place))[0] for place in tracked(self.places)])
+
+    def load(self, place: int) -> Rows:
+        name, column = self.names[place], self.dataset.iloc[:, place]
+        scale, cells = read_cells(column, self.dataset, self.options.for_column(name))
+        return MemoryRows(name, scale, cells, self.target, self.weights, is_sparse(column))
+
+    def fit(self, rows: Rows, group: GroupKey | None = None) -> tuple[FittedColumn, Array | None]:
+        """With each row's place in its bins, if the rows are at hand. Given a `group`, the rows
+        are only that one's."""
+        options, offer = self.options.for_column(rows.name), partial(self._offer, rows.name)
+        check_can_write(options, self.target, rows.name, rows.scale)
+        if self.within and group is None:
+            assert isinstance(rows, MemoryRows)
+            binnings, all_places = fit_groups(rows, self.groups, options, offer)
+            return fitted_column(rows, binnings, options, self.within), all_places
+        binning, places = fit_binning(rows, options, offer, group or ())
+        return fitted_column(rows, [binning], options, self.within), places
+
+    def read_weights(self, place: int) -> Array | None:
+        weights = read_weights(self.dataset.iloc[:, place])
+        if not weights.any():
+            message = f"The weight {quoted(self.names[place])} is 0 in every row. Choose another."
+            raise StudioError(Code.TOO_FEW_ROWS, message, "weight")
+        return weights
 
     def read_target(self, place: int) -> Target:
-        return Target(self.dataset.iloc[:, place], self.options.event)
+        return Target(self.dataset.iloc[:, place], self.options.event, self.weights)
 
-    def edges(self, column: LoadedColumn) -> list[Number]:
-        method, sample = self.options.method, column.sample
-        name = quoted(sample.name)
-        if (edited := bin_values.edited_edges(self.options, sample.name)) is not None:
-            notify(f"The edges of {name} were edited by hand, so the mode does not set them.")
-            return edited
-        if not method.from_data:
-            return method.find_edges(sample)
-        if not sample.size:
-            notify(f"{name} has no values to find edges from. Its blanks stay blank.")
-            return []
-        if method.supervised:
-            sample = column.with_target
-        if sample.low == sample.high:
-            notify(f"{name} has the same value in every row that counts, so it gets one bin.")
-            return []
-        edges = method.find_edges(sample)
-        if method.supervised and not edges:
-            notify(f"No edge in {name} helps to predict the target, so it gets one bin.")
-        return edges
+    def _choose(self) -> None:
+        self.places = choose_columns(self.dataset, self.options, self._roles)
+        binned = [self.names[place] for place in self.places]
+        for method in (self.options.for_column(name).method for name in binned if self.target):
+            assert self.target
+            if method.supervised and not self.target.known.any():
+                message = f"The target {quoted(self.target.name)} is blank in every row."
+                raise StudioError(Code.TOO_FEW_ROWS, f"{message} Choose another.", "target")
+            method.check_target(self.target)
+        if self.options.new_name and len(binned) > 1:
+            message = "Name of the new column: it can name only one. Set it for that column alone."
+            raise StudioError(Code.WRONG_COUNT, message, "new_name")
 
-    def _fit(self, column: LoadedColumn) -> ColumnBins:
-        edges, sample = self.edges(column), column.sample
-        return ColumnBins(
-            name=sample.name,
-            edges=edges,
-            fitted_range=(sample.low, sample.high) if sample.size else None,
-            values=bin_values.bin_values(self.options, edges, column),
+    def _offer(self, name: str, label: str, changes: Values) -> Remedy:
+        is_alone = len(self.places) == 1 and not self.options.per_column
+        own = changes if is_alone else self.options.changed_for([name], changes)
+        return Remedy(label, changes=own)
+
+    def transform_of(self, columns: list[FittedColumn]) -> BinningTransform:
+        binned = {folded(column.name) for column in columns}
+        own = column_settings.gathered(self.options.values)
+        if unused := [name for name in own if folded(name) not in binned]:
+            notify(f"The settings of {listed(unused)} were not used: it is not being binned.")
+        return BinningTransform(
+            output_mode=self.options.output_mode,
+            target=self.target.name if self.target else None,
+            event=self.target.event if self.target else None,
+            weight=self.weight,
+            input_columns=self.names,
+            columns=columns,
         )
-
-    def _target(self, place: int) -> Target:
-        target = self.read_target(place)
-        if self.options.method.supervised and not target.known.any():
-            message = f"The target {quoted(target.name)} is blank in every row. Choose another."
-            raise StudioError(Code.TOO_FEW_ROWS, message, "target")
-        self.options.method.check_target(target)
-        bin_values.check_target(self.options, target)
-        return target

@@ -1,22 +1,22 @@
 """The parameters that every binning mode shares, and how they combine with a mode's own."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, Self, TypeAlias
 
-from ..base.decimals import Number
 from ..base.errors import Code, StudioError
 from ..base.notices import notify
-from ..base.words import joined, quoted
+from ..base.words import folded, joined, quoted
+from ..columns.dates import TimeUnit
 from ..columns.names import OutputModeParameter
 from ..columns.selection import Selection, read_selection
-from ..settings.parameters import About, Kind, Parameter, Settings, Values, is_blank
-from ..settings.typed_numbers import read_numbers
-from .exact_edges import Closed
-from .mode import Mode
+from ..kernels.thresholds import Closed
+from ..settings.parameters import About, Kind, Parameter, Settings, Values, is_blank, plain
+from . import column_settings, setting_readers
+from .fitted.column import BinValues
+from .mode import Grouping, Mode, PeriodMode
 from .modes import MODES
-from .typed_edges import read_edges
-
-BinValues: TypeAlias = Literal["number", "range", "name", "mean", "target_mean", "woe"]
+from .typed_edges import Typed, read_category_lists
 
 EventParameter: TypeAlias = Annotated[
     str | None,
@@ -25,40 +25,17 @@ EventParameter: TypeAlias = Annotated[
         "Outcome of interest",
         "For a target with two classes: the one whose rate is shown, such as a default.",
         when=("target", None),
-        placeholder="The rarer class",
+        placeholder="1 or true; else the rarer class",
         reader=lambda raw: str(raw).removesuffix(".0") if type(raw) is float else str(raw),
     ),
 ]
-
-_MOST_SPECIAL_VALUES = 100
-
-
-def _read_names(raw: Any) -> Any:
-    if isinstance(raw, dict):
-        return {column: _read_names(names) for column, names in raw.items()}
-    typed = raw.split(";" if ";" in raw else ",") if isinstance(raw, str) else raw
-    names = [str(name).strip() for name in typed] if isinstance(typed, list) else []
-    if not names or not all(names):
-        raise StudioError(Code.EMPTY, "a name is empty. Give every bin one.")
-    if len(set(names)) < len(names):
-        raise StudioError(Code.WRONG_COUNT, "two bins have the same name. Give each its own.")
-    return names
-
-
-def _read_edited_edges(raw: Any) -> Any:
-    return {name: read_edges(each) for name, each in raw.items()} if isinstance(raw, dict) else raw
-
-
-def _read_special_values(raw: Any) -> list[Number]:
-    codes = list(dict.fromkeys(read_numbers(raw)))
-    if len(codes) > _MOST_SPECIAL_VALUES:
-        raise StudioError(Code.UNREADABLE, f"there can be at most {_MOST_SPECIAL_VALUES}.")
-    return codes
 
 
 class BinningOptions(Settings, frozen=True, kw_only=True):
     method: Mode
     """The chosen mode, holding its own parameters."""
+    values: Values
+    """As they were given, for the settings of single columns to be laid over."""
 
     mode: Annotated[
         str,
@@ -76,7 +53,7 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
         About(
             Kind.COLUMNS,
             "Columns to bin",
-            "Each column gets its own edges, found with the same settings.",
+            "Each column gets its own bins.",
             placeholder="All numeric columns",
             reader=read_selection,
         ),
@@ -94,31 +71,32 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
     event: EventParameter = None
     output_mode: OutputModeParameter = "append"
     bin_values: Annotated[
-        BinValues,
+        BinValues | None,
         About(
             Kind.CHOICE,
             "Write each bin as",
-            "What goes in the new column. Means and weights are learnt once, when fitting.",
+            "What goes in the new column: its number, unless you have given names. Means and "
+            "weights are learnt once, when fitting.",
             choices={
                 "number": "Its number",
                 "range": "Its range, in words",
+                "numbered_range": "Its number and range",
                 "name": "A name of mine",
                 "mean": "The mean of its values",
                 "target_mean": "The target's mean or rate",
                 "woe": "Weight of evidence",
             },
+            placeholder="Its number, or my name",
         ),
-    ] = "number"
+    ] = None
     names: Annotated[
-        list[str] | dict[str, list[str]] | None,
+        list[str | None] | dict[str, list[str | None]] | None,
         About(
             Kind.TEXT,
             "Bin names",
             "One name for each bin, lowest first, with commas or semicolons between them.",
-            required=True,
-            when=("bin_values", "name"),
             placeholder="such as Low, Middle, High",
-            reader=_read_names,
+            reader=setting_readers.read_names,
         ),
     ] = None
     categorical: Annotated[
@@ -139,14 +117,14 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
         ),
     ] = "right"
     special_values: Annotated[
-        list[Number] | None,
+        list[Typed] | None,
         About(
             Kind.NUMBERS,
             "Special codes",
             "Numbers that are not amounts, such as -99 for unknown. Each gets a bin of its own.",
             advanced=True,
             placeholder="such as -99",
-            reader=_read_special_values,
+            reader=setting_readers.read_special_values,
         ),
     ] = None
     missing_bin: Annotated[
@@ -158,13 +136,144 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
             advanced=True,
         ),
     ] = False
+    descending: Annotated[
+        bool,
+        About(
+            Kind.SWITCH,
+            "Number from the top",
+            "Bin 1 holds the highest values. Names are still given lowest first.",
+            advanced=True,
+        ),
+    ] = False
+    round_to: Annotated[
+        Typed | None,
+        About(
+            Kind.NUMBER,
+            "Round edges to",
+            "Edges that the mode finds move to the nearest multiple of this, and equal ones merge.",
+            advanced=True,
+            placeholder="such as 5 or 1000",
+            reader=setting_readers.read_step,
+        ),
+    ] = None
+    weight: Annotated[
+        str | None,
+        About(
+            Kind.COLUMN,
+            "Weight rows by",
+            "A column that says how much each row counts, such as a survey weight.",
+            advanced=True,
+            placeholder="None",
+        ),
+    ] = None
+    within: Annotated[
+        list[str] | None,
+        About(
+            Kind.COLUMNS,
+            "Separately within",
+            "Each group of rows, such as a department, gets bins of its own.",
+            advanced=True,
+            placeholder="All rows together",
+            reader=read_selection,
+        ),
+    ] = None
+    as_of: Annotated[
+        str | None,
+        About(
+            Kind.TEXT,
+            "Count the time up to",
+            "For an age or days overdue: today, a date such as 2026-12-31, or another column.",
+            placeholder="Bin the dates themselves",
+            reader=lambda raw: str(raw).strip(),
+        ),
+    ] = None
+    time_unit: Annotated[
+        TimeUnit,
+        About(
+            Kind.CHOICE,
+            "Count it in",
+            "Only completed units count, as with an age.",
+            choices={"days": "Days", "months": "Months", "years": "Years"},
+            when=("as_of", None),
+        ),
+    ] = "days"
+    day_first: Annotated[
+        bool | None,
+        About(
+            Kind.SWITCH,
+            "Day first",
+            "Whether 01/02/2026 is 1 February, where the dates themselves do not settle it.",
+            advanced=True,
+            placeholder="Detect",
+        ),
+    ] = None
+    min_category_rows: Annotated[
+        int,
+        About(
+            Kind.WHOLE,
+            "Pool categories with fewer rows than",
+            "Rare categories are taken as one, so that an identifier cannot look like a predictor.",
+            low=1,
+            advanced=True,
+        ),
+    ] = 20
+    new_name: Annotated[
+        str | None,
+        About(
+            Kind.TEXT,
+            "Name of the new column",
+            "For one column.",
+            advanced=True,
+            placeholder="Its name, then _quantized",
+            reader=lambda raw: str(raw).strip(),
+        ),
+    ] = None
+    special_names: Annotated[
+        dict[str, str] | None,
+        About(
+            Kind.FROM_EDITOR,
+            "Names of blanks and codes",
+            'Such as {"blank": "Unknown", "-99": "Refused"}. Naming the blanks gives them a bin.',
+            reader=setting_readers.read_special_names,
+        ),
+    ] = None
+    merged: Annotated[
+        dict[str, Typed | None] | None,
+        About(
+            Kind.FROM_EDITOR,
+            "Merged blanks and codes",
+            'For each, a value whose bin it joins, or null for the blanks: {"blank": 30, "-98": '
+            '-99, "-99": null}.',
+            reader=setting_readers.read_by_code,
+        ),
+    ] = None
     edited_edges: Annotated[
-        dict[str, list[Number]] | None,
+        list[Typed] | dict[str, list[Typed] | dict[str, list[Typed]]] | None,
         About(
             Kind.FROM_EDITOR,
             "Edited edges",
-            "A list of edges for each column edited by hand. They replace the mode's until Reset.",
-            reader=_read_edited_edges,
+            "A list of edges for each column edited by hand, or one for each of its groups. They "
+            "replace the mode's until Reset.",
+            reader=setting_readers.read_edited_edges,
+        ),
+    ] = None
+    edited_groups: Annotated[
+        Grouping | None,
+        About(
+            Kind.FROM_EDITOR,
+            "Edited groups",
+            "The categories of each bin, with null for all others. They replace the mode's until "
+            "Reset.",
+            reader=read_category_lists,
+        ),
+    ] = None
+    per_column: Annotated[
+        dict[str, dict[str, Any]] | None,
+        About(
+            Kind.FROM_EDITOR,
+            "Settings for one column",
+            'Keywords that replace the node\'s for a column: {"age": {"n_bins": 4}}. Any but '
+            f"{joined(column_settings.SHARED_BY_ALL)}.",
         ),
     ] = None
 
@@ -175,12 +284,49 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
         if self.target is None and self.bin_values in ("target_mean", "woe"):
             message = "A target mean or weight of evidence needs a target column. Choose one."
             raise StudioError(Code.NO_TARGET, message, "target")
+        for column, own in (self.per_column or {}).items():
+            with column_settings.naming(column):
+                self.check_names(own)
+                column_settings.check_allowed(own)
+                self.for_column(column)
+
+    @property
+    def writes(self) -> BinValues:
+        if self.bin_values in (None, "number") and isinstance(self.method, PeriodMode):
+            return "range"
+        return self.bin_values or ("name" if self.names or self.method.given_names() else "number")
+
+    def for_column(self, name: str) -> Self:
+        """The settings that hold for this column."""
+        if not column_settings.has_any(self.values):
+            return self
+        return self.read(column_settings.values_for(self.values, name))
+
+    def changed_for(self, columns: Sequence[str], changes: Values) -> Values:
+        """The changes to the node that would make these for just some of its columns."""
+        is_all = isinstance(self.columns, list) and len(self.columns) == len(columns)
+        if is_all and not self.per_column:
+            return changes
+        return column_settings.changed(self.values, dict.fromkeys(columns, changes))
 
     def columns_used(self) -> list[str] | None:
         """Those whose values fitting looks at, or None if it may be any."""
         if not isinstance(self.columns, list):
             return None
-        return [*self.columns, *filter(None, [self.target])]
+        as_of = [self.for_column(name).as_of for name in self.columns]
+        roles = [self.target, self.weight, *(self.within or ()), *as_of]
+        return [*self.columns, *filter(None, roles)]
+
+    def record(self) -> dict[str, Any]:
+        """The mode's parameters and whatever else is set, for one column's fitted record."""
+        own = {each.name: getattr(self.method, each.name) for each in self.method.declared()}
+        others = {
+            each.name: getattr(self, each.name)
+            for each in super().declared()
+            if each.name not in column_settings.SHARED_BY_ALL
+            and getattr(self, each.name) != each.default
+        }
+        return dict(plain({"mode": self.mode} | own | others))
 
     @classmethod
     def declared(cls) -> tuple[Parameter, ...]:
@@ -190,6 +336,8 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
     @classmethod
     def shown(cls, values: Values) -> list[Parameter]:
         chooser, *shared = super().shown(values)
+        if folded(values.get("bin_values")) != "name" and is_blank(values.get("names")):
+            shared = [each for each in shared if each.name != "names"]
         mode = cls.chosen_mode(values)
         if mode is None:
             return [chooser, *shared]
@@ -208,24 +356,33 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
         read = cls.read_each(values)
         mode = MODES[read["mode"]]
         own = {each.name: read.pop(each.name) for each in mode.shown(values)}
-        return cls(method=mode(**own), **read)
+        return cls(method=mode(**own), values=plain(values), **read)
 
     @classmethod
     def from_keywords(cls, keywords: Values) -> Self:
         """A keyword that the mode does not use is never dropped in silence."""
-        if not is_blank(keywords.get("names")):
-            keywords = {"bin_values": "name", **keywords}
         cls.check_names(keywords)
-        used = {each.name for each in cls.shown(keywords)}
-        unused = [name for name, raw in keywords.items() if name not in used and raw is not None]
-        for name in unused if "mode" not in keywords else ():
-            if owners := [k for k, m in MODES.items() if name in m.__struct_fields__]:
-                message = f"{quoted(name)} belongs to the mode {joined(owners, 'or')}."
-                raise StudioError(Code.UNREADABLE, f"{message} Choose that mode too.", "mode")
+        own = column_settings.gathered(plain(keywords))
+        merged = {column: column_settings.values_for(plain(keywords), column) for column in own}
+        unused = cls._unused(keywords, [keywords, *merged.values()], "mode" in keywords)
+        for column, values in merged.items():
+            with column_settings.naming(column):
+                cls.check_names(own[column])
+                unused += cls._unused(own[column], [values], "mode" in own[column])
         options = cls.read(keywords)
         if unused:
             notify(f"These settings have no use for {joined(unused, 'or')}, so it was ignored.")
         return options
+
+    @classmethod
+    def _unused(cls, given: Values, uses: Sequence[Values], names_mode: bool) -> list[str]:
+        used = {each.name for values in uses for each in cls.shown(values)}
+        unused = [name for name, raw in given.items() if name not in used and raw is not None]
+        for name in () if names_mode else unused:
+            if owners := [k for k, m in MODES.items() if name in m.__struct_fields__]:
+                message = f"{quoted(name)} belongs to the mode {joined(owners, 'or')}."
+                raise StudioError(Code.UNREADABLE, f"{message} Choose that mode too.", "mode")
+        return unused
 
 
 def describe_mode(mode: type[Mode]) -> str:

@@ -1,152 +1,116 @@
-"""Fitted bins: what is saved, and how it is applied."""
+"""Fitted bins as a transform: what is saved, and how it is applied."""
 
-import math
-from itertools import pairwise
+import datetime
 from typing import Any
 
-import msgspec
-import numpy as np
 import pandas as pd
 
-from ..base import limits
-from ..base.decimals import Number, written
-from ..base.notices import notify_count
 from ..base.progress import tracked
-from ..base.words import listed, quoted
+from ..base.words import joined, listed, quoted
 from ..columns.names import OutputMode, with_columns
-from ..columns.numbers import Array, NumberColumn, find_numbers, is_sparse, number_column
-from ..kernels.assign import BLANK, assign
-from ..transforms.protocol import SavedTransform, require, require_names
-from .exact_edges import Closed
-from .labels import Counter, extra_labels, range_labels
+from ..columns.row_groups import group_title
+from ..transforms.protocol import SavedTransform, require_names
+from .fitted.bins import Bin, Binning
+from .fitted.column import FittedColumn, Inputs
+from .fitted.partitions import Intervals
+from .fitted.scale import Scale
 from .modes import MODES
-from .settings import BinValues
-
-SUFFIX = "_quantized"
-
-
-class ColumnBins(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    name: str
-    edges: list[Number]
-    fitted_range: tuple[Number, Number] | None
-    values: list[Number | str]
-    """What each bin is written as: regular bins, special codes, then the blanks' bin."""
 
 
 class BinningTransform(SavedTransform, frozen=True, kw_only=True, tag="bins"):
-    mode: str
     output_mode: OutputMode
-    closed: Closed
-    categorical: bool
-    bin_values: BinValues
-    special_values: list[Number]
-    missing_bin: bool
     target: str | None
     event: str | None
+    weight: str | None
     input_columns: list[str]
-    columns: list[ColumnBins]
+    columns: list[FittedColumn]
 
     def __post_init__(self) -> None:
-        require_names([bins.name for bins in self.columns])
-        extras = len(self.special_values) + self.missing_bin
+        require_names([column.name for column in self.columns])
+
+    @property
+    def edges(self) -> dict[str, Any]:
+        """The inner edges, ascending, of each column that has any. Within groups, they are in a
+        dict by group."""
+        found = {}
         for column in self.columns:
-            edges, values = column.edges, column.values
-            limits.check(len(edges) + 1, limits.BINS, f"{quoted(column.name)} has", "bins")
-            numbers = [*edges, *self.special_values, *(column.fitted_range or ())]
-            require(all(map(math.isfinite, numbers)), "a number is not finite")
-            require(all(low <= high for low, high in pairwise(edges)), "edges are out of order")
-            require(len(values) == len(edges) + 1 + extras, "bins and edges do not match")
-            kinds = {type(value) for value in values}
-            require(kinds == {str} if self.writes_text else str not in kinds, "wrong bin values")
-            require(self.writes_amounts or len(set(values)) == len(values), "bins are repeated")
-            require(int not in kinds or max(map(abs, values)) < 2**53, "a bin value is too large")  # type: ignore[arg-type]
-
-    @property
-    def edges(self) -> dict[str, list[Number]]:
-        """The inner edges of each column, ascending."""
-        return {column.name: list(column.edges) for column in self.columns}
-
-    @property
-    def writes_text(self) -> bool:
-        return self.bin_values in ("range", "name")
-
-    @property
-    def writes_amounts(self) -> bool:
-        return self.bin_values in ("mean", "target_mean", "woe")
+            if by_group := {
+                group_title(each.group): [_value(column.scale, e) for e in each.partition.edges]
+                for each in column.binnings
+                if isinstance(each.partition, Intervals)
+            }:
+                found[column.name] = by_group if column.within else by_group[""]
+        return found
 
     def columns_used(self) -> list[str]:
-        return [bins.name for bins in self.columns]
+        return list(dict.fromkeys(name for each in self.columns for name in each.columns_used))
 
     def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
-        found, made = find_numbers(dataset, [bins.name for bins in self.columns]), {}
-        for bins, (place, column) in zip(tracked(self.columns), found, strict=True):
-            binned = self._bin_sparse if is_sparse(column) else self._bin_dense
-            made[place, self.output_name(bins)] = binned(bins, column)
+        inputs = Inputs(dataset, self.columns)
+        made = {
+            (inputs.places[column.name], column.new_name): column.apply(inputs)
+            for column in tracked(self.columns)
+        }
         return with_columns(dataset, made, self.output_mode)
 
-    def output_name(self, bins: ColumnBins) -> str:
-        return bins.name if self.output_mode == "inplace" else bins.name + SUFFIX
-
-    def codes(self, bins: ColumnBins, numbers: NumberColumn, times: int = 1) -> Array:
-        """Each value's place in `bins.values`, or BLANK."""
-        assigned = assign(
-            numbers,
-            bins.edges,
-            self.closed,
-            self.special_values,
-            self.missing_bin,
-            bins.fitted_range,
-        )
-        if bins.fitted_range and (outside := assigned.outside * times):
-            low, high = map(written, bins.fitted_range)
-            after = f" of {quoted(bins.name)} lay outside the fitted range, {low} to {high}."
-            notify_count(outside, "value", after=f"{after} The end bins are open-ended.")
-        return assigned.codes
-
-    def labels(self, bins: ColumnBins, count_below: Counter | None = None) -> list[str]:
-        if self.bin_values == "range":
-            return [str(value) for value in bins.values]
-        ranges = range_labels(bins.edges, self.closed, count_below)
-        return ranges + extra_labels(self.special_values, self.missing_bin)
-
     def describe(self) -> str:
-        mode = MODES[self.mode].label if self.mode in MODES else self.mode
-        side = "lower" if self.closed == "right" else "upper"
-        text = f"{mode} bins for {listed(self.edges, most=8)}."
+        by_mode: dict[str, list[str]] = {}
+        for column in self.columns:
+            by_mode.setdefault(mode_label(column), []).append(column.name)
+        text = joined(
+            [f"{mode} bins for {listed(names, most=8)}" for mode, names in by_mode.items()]
+        )
+        if within := self.columns[0].within:
+            text += f", separately within {listed(within)}"
+        text += f", weighted by {quoted(self.weight)}." if self.weight else "."
         if self.target:
             event = f", outcome of interest {quoted(self.event)}" if self.event else ""
             text += f" Target {quoted(self.target)}{event}."
-        return f"{text} A value on an edge goes to the {side} bin."
+        partitions = (column.binnings[0].partition for column in self.columns)
+        if len(sides := {p.closed for p in partitions if isinstance(p, Intervals)}) == 1:
+            text += (
+                f" A value on an edge goes to the {'lower' if 'right' in sides else 'upper'} bin."
+            )
+        return text
 
     def details(self) -> pd.DataFrame:
-        rows = []
-        for bins in self.columns:
-            ends = [None, *bins.edges, *[None] * (len(bins.values) - len(bins.edges))]
-            for number, (label, value) in enumerate(
-                zip(self.labels(bins), bins.values, strict=True)
-            ):
-                rows.append((bins.name, number + 1, label, *ends[number : number + 2], value))
-        headings = ["Column", "Bin", "Range", "Lower edge", "Upper edge", "Written as"]
-        return pd.DataFrame(rows, columns=headings, dtype=object)
+        rows = [
+            (
+                column.name,
+                group_title(binning.group),
+                each.number,
+                each.label,
+                *_ends(column.scale, binning, each),
+                each.value,
+            )
+            for column in self.columns
+            for binning in column.binnings
+            for has_totals in [any(each.totals.rows for each in binning.bins)]
+            for each in binning.bins
+            if each.value is not None and each.is_shown(each.totals.rows or not has_totals)
+        ]
+        headings = ["Column", "Group", "Bin", "Range", "Lower edge", "Upper edge", "Written as"]
+        table = pd.DataFrame(rows, columns=headings, dtype=object)
+        return table if self.columns[0].within else table.drop(columns="Group")
 
-    def _bin_dense(self, bins: ColumnBins, column: pd.Series) -> Any:
-        codes = self.codes(bins, number_column(column))
-        if self.categorical and not self.writes_amounts:
-            dtype = pd.CategoricalDtype(pd.Index(bins.values), ordered=True)
-            return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
-        if self.writes_text:
-            return pd.Series(bins.values, dtype="str").array.take(codes, allow_fill=True)
-        if all(isinstance(value, int) for value in bins.values):
-            return pd.arrays.IntegerArray(np.array(bins.values, np.int64)[codes], codes == BLANK)
-        return np.array([*bins.values, np.nan])[codes]
 
-    def _bin_sparse(self, bins: ColumnBins, column: pd.Series) -> Any:
-        """Only the stored values are binned, and zero's bin becomes the fill."""
-        sparse: Any = column.array
-        zeros = len(sparse) - len(sparse.sp_values)
-        (zero_code,) = self.codes(bins, NumberColumn(np.zeros(1)), times=zeros)
-        codes = self.codes(bins, number_column(pd.Series(sparse.sp_values)))
-        written_as = [*bins.values, np.nan] if (codes == BLANK).any() else bins.values
-        table = np.array(written_as, dtype=object if self.writes_text else None)
-        places, fill = sparse.sp_index.to_int_index().indices, table.item(zero_code)
-        return type(sparse).from_indices(table[codes], places, len(sparse), fill, dtype=table.dtype)
+def mode_label(column: FittedColumn) -> str:
+    """How the bins were really made."""
+    if column.settings.keys() & {"edited_edges", "edited_groups"}:
+        return "Edited"
+    mode = str(column.settings.get("mode"))
+    return MODES[mode].label if mode in MODES else mode
+
+
+def _value(scale: Scale, edge: float) -> Any:
+    if scale.edge_kind == "date":
+        return datetime.date.fromisoformat(scale.shown(edge))
+    return datetime.timedelta(seconds=edge) if scale.is_clock else edge
+
+
+def _ends(scale: Scale, binning: Binning, which: Bin) -> list[Any]:
+    if which.part is None or not isinstance(binning.partition, Intervals):
+        return [None, None]
+    edges = binning.partition.edges
+    places = which.part - 1, which.part
+    return [scale.typed(edges[at]) if 0 <= at < len(edges) else None for at in places]

@@ -28,6 +28,10 @@ class NumberColumn:
     blanks: Array | None = None
     """Marks the blanks in a column of whole numbers that has any."""
 
+    def take(self, rows: Array) -> "NumberColumn":
+        blanks = None if self.blanks is None else self.blanks.take(rows)
+        return NumberColumn(self.values.take(rows), blanks)
+
     def floats(self) -> Array:
         values = as_float64(self.values)
         return values if self.blanks is None else np.where(self.blanks, np.nan, values)

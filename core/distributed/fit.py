@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import dask
@@ -11,19 +10,31 @@ import pandas as pd
 
 from ..base.decimals import Number
 from ..base.notices import collect_notices
-from ..binning.bin_values import totals_of
-from ..binning.fit import Fitting, LoadedColumn
-from ..binning.sample import Sample
+from ..base.progress import tracked
+from ..binning.fit import Fitting
+from ..binning.fitted.bins import Binning
+from ..binning.fitted.column import FittedColumn
+from ..binning.fitted.scale import NUMBERS
+from ..binning.fitting.choose import as_of_column
+from ..binning.fitting.rows import MemoryRows
+from ..binning.measures import Totals, combined
+from ..binning.mode import RankMode
+from ..binning.sample import NO_SHARES
 from ..binning.settings import BinningOptions
-from ..binning.target import MOST_NUMERIC_CLASSES, Target, classify, rarer
-from ..columns.names import column_names, find_columns
+from ..binning.target import MOST_NUMERIC_CLASSES, Target
+from ..binning.transform import BinningTransform
 from ..columns.numbers import Array, check_numbers, column_type, number_column
+from ..columns.weights import read_weights
+from ..kernels.thresholds import Closed
 from .sample import PartedSample, on_each
 
 ROWS_GLANCED_AT = 1000
 
 
 class PartedFitting(Fitting):
+    """Plain numbers stay in their parts if the mode asks only about ranks. Anything else is
+    gathered, one column at a time."""
+
     def __init__(
         self,
         head: pd.DataFrame,
@@ -33,78 +44,83 @@ class PartedFitting(Fitting):
         """`head` is the first few rows. `parts_of` gives some columns as delayed DataFrames."""
         self._parts_of = parts_of
         super().__init__(head, options)
-        needed = [self.names[place] for place in self.places]
-        self.parts = dask.persist(*parts_of(list(dict.fromkeys(needed + self._target_names))))
-        on_each(self.parts, _check_part, needed)
 
-    def load(self, place: int) -> Any:
-        name, options = self.names[place], self.options
-        if options.method.needs_all_values:
-            names = list(dict.fromkeys([name, *self._target_names]))
-            whole = pd.concat(on_each(self.parts, _only, names), ignore_index=True)
-            with collect_notices():
-                target = self.target and Target(whole[self.target.name], self.target.event)
-                return LoadedColumn.of(name, whole[name], options, target or None)
-        sample = PartedSample(name, self.parts, options.closed, options.special_values or ())
-        return _PartedColumn(sample, self)
+    def transform(self) -> BinningTransform:
+        needed = {place: self._needed_for(place) for place in self.places}
+        names = list(dict.fromkeys(name for each in needed.values() for name in each))
+        parts = dask.persist(*self._parts_of(names))
+        return self.transform_of(
+            [self._fit_parts(p, parts, needed[p]) for p in tracked(self.places)]
+        )
 
-    @cached_property
-    def _target_names(self) -> list[str]:
-        target = self.options.target
-        with collect_notices():
-            places = find_columns(column_names(self.dataset), [target]) if target else []
-        return [self.names[place] for place in places]
+    def read_weights(self, place: int) -> None:
+        """They are read with each column that is gathered."""
 
     def read_target(self, place: int) -> Target:
         """A stand-in that has each class once, and the true outcome of interest."""
-        name = self.names[place]
-        counts = pd.concat(on_each(self._parts_of([name]), _class_counts, name))
-        values = pd.Series(counts.index, name=name)
+        names = list(dict.fromkeys([self.names[place], *filter(None, [self.weight])]))
+        sizes = pd.concat(on_each(self._parts_of(names), _class_sizes, names[0], self.weight))
+        values = pd.Series(sizes.index if len(sizes) else [np.nan], name=names[0])
         with collect_notices():
-            codes, classes = classify(values)
-        event = self.options.event
-        if event is None and len(classes) == 2:
-            event = rarer(classes, np.bincount(codes + 1, counts.to_numpy(float), 3)[1:])
-        return Target(values if len(values) else pd.Series([np.nan], name=name), event)
+            return Target(values, self.options.event, sizes.to_numpy(float) if len(sizes) else None)
+
+    def _needed_for(self, place: int) -> list[str]:
+        as_of = as_of_column(self.dataset, self.options.for_column(self.names[place]))
+        roles = [self.target.name if self.target else None, self.weight, *self.within]
+        others = [*roles, None if as_of is None else self.names[as_of]]
+        return list(dict.fromkeys([self.names[place], *filter(None, others)]))
+
+    def _fit_parts(self, place: int, parts: Sequence[Any], needed: list[str]) -> FittedColumn:
+        name = self.names[place]
+        stays = isinstance(self.options.for_column(name).method, RankMode)
+        stays &= not (self.weight or self.within) and column_type(self.dataset[name]) == "numeric"
+        if stays:
+            on_each(parts, _check_part, name)
+            return self.fit(_PartedRows(name, parts, self.target))[0]
+        whole = pd.concat(on_each(parts, _only, needed), ignore_index=True)
+        gathered = Fitting(whole, BinningOptions.read({**self.options.values, "columns": [name]}))
+        return gathered.fit(gathered.load(0))[0]
 
 
 @dataclass(frozen=True)
-class _PartedColumn:
-    sample: Sample
-    fitting: PartedFitting
-    sparse = False
+class _PartedRows:
+    name: str
+    parts: Sequence[Any]
+    target: Target | None
+    scale = NUMBERS
+    is_sparse = False
 
-    def totals(self, edges: list[Number], options: BinningOptions, unit: float) -> Array:
-        target = self.fitting.target
-        facts = (target.name, target.event) if target else (None, None)
-        parts = on_each(self.fitting.parts, _totals, self.sample.name, edges, options, unit, *facts)
-        return np.asarray(sum(parts))
+    def sample(
+        self, closed: Closed, codes: Sequence[Number], shares: Array = NO_SHARES
+    ) -> PartedSample:
+        return PartedSample(self.name, self.parts, closed, codes)
+
+    def total(self, binning: Binning, with_means: bool) -> tuple[list[Totals], None]:
+        found = on_each(self.parts, _totals, self.name, binning, with_means, self.target)
+        return [combined(same_bin) for same_bin in zip(*found, strict=True)], None
 
 
-def _check_part(part: pd.DataFrame, names: list[str]) -> None:
-    check_numbers([part[name] for name in names], "columns")
+def _check_part(part: pd.DataFrame, name: str) -> None:
+    check_numbers([part[name]], "columns")
 
 
 def _only(part: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     return part[names]
 
 
-def _class_counts(part: pd.DataFrame, name: str) -> pd.Series:
-    counts = part[name].value_counts()
+def _class_sizes(part: pd.DataFrame, name: str, weight: str | None) -> pd.Series:
+    weights = np.ones(len(part)) if weight is None else read_weights(part[weight])
+    sizes = pd.Series(weights).groupby(part[name].array).sum()
     # Of an amount, it is enough to see that it has too many values to be classes.
     is_numeric = column_type(part[name]) == "numeric"
-    return counts[counts > 0].head(2 * MOST_NUMERIC_CLASSES if is_numeric else len(counts))
+    return sizes.head(2 * MOST_NUMERIC_CLASSES if is_numeric else len(sizes))
 
 
 def _totals(
-    part: pd.DataFrame,
-    name: str,
-    edges: list[Number],
-    options: BinningOptions,
-    unit: float,
-    target_name: str | None,
-    event: str | None,
-) -> Array:
+    part: pd.DataFrame, name: str, binning: Binning, with_means: bool, target: Target | None
+) -> list[Totals]:
     with collect_notices():
-        target = Target(part[target_name]) if target_name else None
-        return totals_of(number_column(part[name]), target, event, edges, options, unit)
+        own = target and target.read_alike(part[target.name])
+        return MemoryRows(name, NUMBERS, number_column(part[name]), own).total(binning, with_means)[
+            0
+        ]

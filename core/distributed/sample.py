@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..base.decimals import Number, widened
-from ..binning.exact_edges import Closed
-from ..binning.sample import Sample
-from ..columns.numbers import Array, number_column
-from ..kernels.thresholds import count_below
+from ..binning.fitted.scale import NUMBERS
+from ..binning.fitting.memory_sample import MemorySample
+from ..columns.numbers import Array, NumberColumn, number_column
+from ..kernels.thresholds import Closed, count_below
 
 # About this many values come back from the workers in each round, whatever the data's size.
 _PIVOTS_PER_ROUND = 100_000
@@ -24,18 +24,32 @@ def on_each(parts: Sequence[Any], work: Callable[..., Any], *shared: Any) -> lis
     return list(dask.compute(*(dask.delayed(_call)(work, part, once) for part in parts)))
 
 
-class PartedSample(Sample):
-    """Enough of a Sample for any mode that only asks about ranks and extremes."""
+class PartedSample:
+    """A `RankedSample` of plain numbers that all weigh the same."""
+
+    scale, weight_slack, is_weighted = NUMBERS, 0, False
 
     def __init__(
         self, name: str, parts: Sequence[Any], closed: Closed, special_values: Sequence[Number]
     ) -> None:
-        self.name, self.closed, self.target = name, closed, None
+        self.name = name
+        self.closed: Closed = closed
         ordered = (dask.delayed(_ascending)(part, name, list(special_values)) for part in parts)
         self._parts = dask.persist(*ordered)
         sizes, ends = zip(*on_each(self._parts, _size_and_ends), strict=True)
         self.size, self._pivots = sum(sizes), np.unique(np.concatenate(ends))
-        self.low, self.high = map(widened, self._pivots[[0, -1]]) if self.size else (0.0, 0.0)
+        self.low, self.high = [*map(widened, self._pivots[[0, -1]] if self.size else np.zeros(2))]
+        self.weight = self.size
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return all(on_each(self._parts, _is_whole))
+
+    def weight_below(self, ranks: Array) -> Array:
+        return ranks
+
+    def ranks_holding(self, weights: Array) -> Array:
+        return weights
 
     @cached_property
     def _spans(self) -> Array:
@@ -72,9 +86,13 @@ def _call(work: Callable[..., Any], part: Any, shared: tuple[Any, ...]) -> Any:
 
 
 def _ascending(part: pd.DataFrame, name: str, special_values: list[Number]) -> Array:
-    values = Sample(name, number_column(part[name]), "right", special_values).ascending
+    values = MemorySample(name, number_column(part[name]), "right", special_values).ascending
     # A part with no values must not turn the others' whole numbers into floats.
     return values if len(values) else np.zeros(0, np.uint8)
+
+
+def _is_whole(ascending: Array) -> bool:
+    return MemorySample("", NumberColumn(ascending), "right").is_whole
 
 
 def _size_and_ends(ascending: Array) -> tuple[int, Array]:

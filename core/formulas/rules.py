@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from ..base.decimals import Number
 from ..base.errors import Code, StudioError
 from ..base.words import folded, quoted
-from ..binning.exact_edges import Closed
+from ..binning.fitted.column import FittedColumn
+from ..binning.fitted.partitions import Intervals
 from ..binning.transform import BinningTransform
 from ..columns.names import arrange
+from ..kernels.thresholds import Closed
 from ..transforms.indicators import IndicatorTransform
 from ..transforms.normalize import NormalizeTransform
 from ..transforms.protocol import ITransform
@@ -71,19 +73,25 @@ class Recipe:
         return {name: rule for name, rule in self.outputs if rule}
 
 
+def _binned(column: FittedColumn) -> Binned:
+    binning = column.binnings[0]
+    written = [binning.bins[place].value for place in binning.slot_places]
+    values, partition = [each for each in written[:-1] if each is not None], binning.partition
+    is_plain = column.scale.holds == "number" and not column.within
+    if not (is_plain and isinstance(partition, Intervals) and len(values) == len(written) - 1):
+        raise StudioError(Code.FAILED, f"The bins of {quoted(column.name)} cannot be exported.")
+    special = dict(zip(binning.special_codes, values[partition.parts :], strict=True))
+    is_whole = all(isinstance(value, int) for value in values)
+    regular = values[: partition.parts]
+    return Binned(
+        column.name, partition.closed, partition.edges, regular, special, written[-1], is_whole
+    )
+
+
 def recipe_of(transform: ITransform) -> Recipe:
     made: list[tuple[str, Rule]]
     if isinstance(transform, BinningTransform):
-        made = []
-        for bins in transform.columns:
-            regular, extra = bins.values[: len(bins.edges) + 1], bins.values[len(bins.edges) + 1 :]
-            special = dict(zip(transform.special_values, extra, strict=False))
-            blank = extra[-1] if transform.missing_bin else None
-            is_whole = all(isinstance(value, int) for value in bins.values)
-            rule = Binned(
-                bins.name, transform.closed, bins.edges, regular, special, blank, is_whole
-            )
-            made.append((transform.output_name(bins), rule))
+        made = [(column.new_name, _binned(column)) for column in transform.columns]
     elif isinstance(transform, NormalizeTransform):
         made = [
             (transform.output_name(s), Scaled(s.name, s.centre, s.spread))

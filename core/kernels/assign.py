@@ -1,21 +1,19 @@
 """Which bin each value falls in. Every mode and every route goes through here."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..base.decimals import Number
-from ..binning.exact_edges import Closed
+from ..base.decimals import Number, widened
 from ..columns.numbers import Array, NumberColumn
-from .chunks import CHUNK, sum_chunks
+from .chunks import CHUNK, map_chunks, sum_chunks
 from .even_grid import EvenGrid
-from .thresholds import equals, thresholds
+from .thresholds import Closed, equals, thresholds
 
-BLANK = -1
-
-_FEW_EDGES = 20
+_FEW_EDGES, _FEW_CHANGES = 20, 3
 _BLOCK = 8192
 _CELLS_PER_EDGE = 64
 _MOST_CELLS = 1 << 19
@@ -23,9 +21,24 @@ _MOST_CELLS = 1 << 19
 
 @dataclass(frozen=True)
 class Assigned:
-    codes: Array
-    """Counted from 0: regular bins, then special codes, then the blanks' bin or else BLANK."""
+    slots: Array
+    """Counted from 0: the intervals, then each special code, then blanks."""
     outside: int
+
+
+def plain_assign(
+    column: NumberColumn, edges: Sequence[Number], closed: Closed, special_values: Sequence[Number]
+) -> list[int]:
+    """The slots that `assign` gives, one value at a time."""
+    slots = []
+    for row, value in enumerate(map(widened, column.values)):
+        if value != value or (column.blanks is not None and column.blanks[row]):
+            slots.append(len(edges) + 1 + len(special_values))
+        elif value in special_values:
+            slots.append(len(edges) + 1 + special_values.index(value))
+        else:
+            slots.append((bisect_left if closed == "right" else bisect_right)(edges, value))
+    return slots
 
 
 def assign(
@@ -33,15 +46,14 @@ def assign(
     edges: Sequence[Number],
     closed: Closed,
     special_values: Sequence[Number] = (),
-    missing_bin: bool = False,
     fitted_range: tuple[Number, Number] | None = None,
 ) -> Assigned:
     values = column.values
     first_special = len(edges) + 1
-    blank_code = first_special + len(special_values) if missing_bin else BLANK
+    blank_code = first_special + len(special_values)
     codes = np.empty(len(values), code_type(first_special + len(special_values) + 1))
     below_all, limits = thresholds(edges, values.dtype, closed)
-    count_limits_below = locator(limits, codes.dtype, len(values))
+    count_limits_below = _locator(limits, codes.dtype, len(values))
     is_outside = _outside_test(fitted_range, values.dtype) if fitted_range else None
 
     def work(piece: slice) -> int:
@@ -58,10 +70,28 @@ def assign(
                 out, np.isnan(chunk) if column.blanks is None else column.blanks[piece], blank_code
             )
         if is_outside and (has_nan or is_outside(extremes).any()):
-            return int(np.count_nonzero(is_outside(chunk) & (out >= 0) & (out < first_special)))
+            return int(np.count_nonzero(is_outside(chunk) & (out < first_special)))
         return 0
 
     return Assigned(codes, sum_chunks(work, len(values)))
+
+
+def recode(codes: Array, table: Array) -> Array:
+    """`table[codes]`. A table mostly keeps codes as they are, and then this may be `codes`."""
+    dtype = code_type(int(table.max()) + 1)
+    changed = np.flatnonzero(table != np.arange(len(table))).tolist()
+    if len(changed) > _FEW_CHANGES or dtype != codes.dtype:
+        return table.astype(dtype).take(codes)
+    if not sum_chunks(lambda piece: any(code in codes[piece] for code in changed), len(codes)):
+        return codes
+    recoded = codes.copy()
+
+    def work(piece: slice) -> None:
+        for code in changed:
+            _mark(recoded[piece], codes[piece] == code, int(table[code]))
+
+    map_chunks(work, len(codes))
+    return recoded
 
 
 def code_type(bins: int) -> np.dtype[Any]:
@@ -69,7 +99,7 @@ def code_type(bins: int) -> np.dtype[Any]:
     return np.dtype(np.int8 if bins < 127 else np.int16 if bins < 32_767 else np.int32)
 
 
-def locator(limits: Array, dtype: np.dtype[Any], length: int) -> Callable[[Array, Array], None]:
+def _locator(limits: Array, dtype: np.dtype[Any], length: int) -> Callable[[Array, Array], None]:
     """A function that writes, for each value of a chunk, how many limits lie below it."""
 
     def by_comparing(chunk: Array, out: Array) -> None:

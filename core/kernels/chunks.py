@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from itertools import chain
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -60,8 +61,8 @@ def _on_threads(work: Callable[[Iterator[slice]], T], length: int) -> list[T]:
     if threads < 2:
         return [work(pieces)]
     with ThreadPoolExecutor(threads - 1) as pool:
-        results = pool.map(work, [pieces] * (threads - 1))
-        return [work(pieces), *results]
+        others = [_submit(pool, work, pieces) for _ in range(threads - 1)]
+        return [work(pieces), *(each.result() for each in others)]
 
 
 def map_ahead(work: Callable[[S], T], items: Iterable[S]) -> Iterator[T]:
@@ -70,8 +71,13 @@ def map_ahead(work: Callable[[S], T], items: Iterable[S]) -> Iterator[T]:
     with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[T]] = deque()
         for item in items:
-            pending.append(pool.submit(work, item))
+            pending.append(_submit(pool, work, item))
             if len(pending) >= threads:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def _submit(pool: ThreadPoolExecutor, work: Callable[[S], T], item: S) -> Future[T]:
+    """In the caller's context, so that its notices arrive and it hears of a cancel."""
+    return pool.submit(copy_context().run, work, item)

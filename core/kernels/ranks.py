@@ -1,7 +1,8 @@
 """The values at some ranks of a long column, without sorting all of it.
 
 Each value gets its cell in a grid. Counts show which cells hold the ranks, and only their values
-are sorted. A glance at some values guides this, which affects the speed and never the result.
+are sorted. The plain version is `np.sort(values)[ranks]`, which takes three times as long as
+polars does. A glance at some values guides this, which affects the speed and never the result.
 """
 
 import numpy as np

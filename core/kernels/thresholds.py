@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from ..base.decimals import Number, as_float64, is_whole
-from ..binning.exact_edges import Closed
 from ..columns.numbers import Array
+
+Closed: TypeAlias = Literal["right", "left"]
+"""Which end of a bin holds its edge."""
 
 
 def thresholds(edges: Sequence[Number], dtype: np.dtype[Any], closed: Closed) -> tuple[int, Array]:

@@ -1,4 +1,6 @@
-"""Counts, sums and means by bin."""
+"""Counts, sums and means by bin. `plain_sums` says what they compute."""
+
+import math
 
 import numpy as np
 
@@ -6,19 +8,27 @@ from ..columns.numbers import Array
 from .chunks import map_chunks, sum_chunks
 
 _BITS, _SMALLEST_POWER = 31, -1043
-_BINS_COUNTED_IN_TURN = 12
+_BINS_COUNTED_IN_TURN = 16
+
+
+def plain_sums(codes: Array, bins: int, amounts: Array) -> Array:
+    return np.array([math.fsum(amounts[(codes == b) & np.isfinite(amounts)]) for b in range(bins)])
 
 
 def bin_counts(codes: Array, bins: int) -> Array:
     """Codes of -1 are left out."""
-    if bins <= _BINS_COUNTED_IN_TURN:
-        return np.array([np.count_nonzero(codes == code) for code in range(bins)], np.intp)
-    nothing = np.zeros(bins, np.intp)
-    return np.asarray(nothing + sum_chunks(lambda piece: _added(codes[piece], bins), len(codes)))
+
+    def count(piece: slice) -> Array:
+        chunk = codes[piece]
+        if bins > _BINS_COUNTED_IN_TURN:
+            return _added(chunk, bins)
+        return np.array([np.count_nonzero(chunk == code) for code in range(bins)])
+
+    return np.asarray(np.zeros(bins, np.intp) + sum_chunks(count, len(codes)))
 
 
-def bin_totals(codes: Array, bins: int, amounts: Array) -> Array:
-    """Each bin's count of finite amounts, over their sum.
+def bin_sums(codes: Array, bins: int, amounts: Array, divisors: Array | float = 1.0) -> Array:
+    """Each bin's sum of its finite amounts, over its divisor, with no overflow on the way.
 
     Floats would round differently with the order of the rows. So each amount is added as two whole
     numbers, in a unit that suits the largest of its bin.
@@ -43,21 +53,27 @@ def bin_totals(codes: Array, bins: int, amounts: Array) -> Array:
         places, values = finite(piece)
         rest = values / units[places]
         rest -= (whole := rest.round())
-        parts = [None, whole, (rest * 2**_BITS).round()]
+        parts = [whole, (rest * 2**_BITS).round()]
         return np.array([_added(places, bins, part) for part in parts], np.int64)
 
-    counts, wholes, rests = np.zeros((3, bins), np.int64) + sum_chunks(total, len(codes))
+    wholes, rests = np.zeros((2, bins), np.int64) + sum_chunks(total, len(codes))
     # Python's own whole numbers join the two exactly, so that a sum is rounded only once.
     joined = [(int(a) * 2**_BITS + int(b)) / 2**_BITS for a, b in zip(wholes, rests, strict=True)]
     with np.errstate(over="ignore"):
-        return np.array([counts, np.nan_to_num(joined * units[:-1])], np.float64)
+        return np.asarray(np.nan_to_num(np.array(joined) / divisors * units[:-1]))
+
+
+def bin_means(codes: Array, bins: int, amounts: Array, weights: Array | None = None) -> Array:
+    """Of each bin's finite amounts. NaN for a bin that has none."""
+    is_finite = np.isfinite(amounts)
+    if weights is None:
+        totals = bin_counts(codes if is_finite.all() else codes.compress(is_finite), bins)
+    else:
+        weights = np.ldexp(weights, -np.frexp(weights.max(initial=0))[1])
+        totals = bin_sums(codes, bins, weights * is_finite)
+        amounts = np.where(is_finite, amounts, 0) * weights
+    return np.where(totals > 0, bin_sums(codes, bins, amounts, np.where(totals, totals, 1)), np.nan)
 
 
 def _added(codes: Array, bins: int, amounts: Array | None = None) -> Array:
     return np.bincount(np.add(codes, 1, dtype=np.intp), amounts, bins + 1)[1:]
-
-
-def means(counts: Array, sums: Array) -> Array:
-    """An empty bin gets the overall mean."""
-    overall = sums.sum() / max(counts.sum(), 1)
-    return np.asarray(np.where(counts > 0, sums / counts.clip(1), overall))

@@ -10,16 +10,17 @@ from ..base.errors import Code, StudioError
 from ..base.notices import collect_notices, notify
 from ..base.progress import tracked
 from ..base.words import folded, quoted
-from ..binning.labels import BLANK_LABEL
-from ..binning.measures import divergences, entropy, log_ratios
-from ..binning.sample import Sample
+from ..binning.fitted.bins import Binning
+from ..binning.fitted.column import FittedColumn, Inputs
+from ..binning.measures import Measures, entropy
 from ..binning.settings import EventParameter
 from ..binning.target import Target
-from ..binning.transform import BinningTransform, ColumnBins
+from ..binning.transform import BinningTransform
 from ..columns.names import check_dataset, column_names, find_columns
-from ..columns.numbers import Array, find_numbers, number_column
-from ..kernels.assign import BLANK
-from ..kernels.totals import bin_counts, bin_totals, means
+from ..columns.numbers import Array
+from ..columns.row_groups import group_title
+from ..columns.weights import read_weights
+from ..kernels.totals import bin_means
 from ..settings.parameters import About, Kind, Settings
 from ..transforms.protocol import ITransform
 
@@ -85,15 +86,29 @@ def bin_report(
     if not isinstance(transform, BinningTransform):
         message = "A bin report needs a transformation from Group Data into Bins."
         raise StudioError(Code.WRONG_TYPE, message)
-    target = _target(transform, dataset, options)
-    names = list(transform.edges)
-    found = [
-        find_numbers(_with_rows(each), names) for each in (dataset, second) if each is not None
-    ]
-    columns = [
-        _column_report(transform, bins, [each[at][1] for each in found], target)
-        for at, bins in enumerate(tracked(transform.columns))
-    ]
+    weights = _weights(transform, _with_rows(dataset))
+    target = _target(transform, dataset, options, weights)
+    first = Inputs(dataset, transform.columns)
+    later = None if second is None else Inputs(_with_rows(second), transform.columns)
+    later_weights = None if second is None else _weights(transform, second)
+    columns = []
+    for column in tracked(transform.columns):
+        with collect_notices():
+            places = column.place(first)
+        measured = column.measure(first, target, weights)
+        compared = later and column.measure(later, None, later_weights)
+        start = 0
+        for at, binning in enumerate(column.binnings):
+            own = (places >= start) & (places < start + len(binning.bins))
+            spread = _Rows(
+                places[own] - start,
+                target and target.take(own.nonzero()[0]),
+                None if weights is None else weights[own],
+            )
+            start += len(binning.bins)
+            if own.any():
+                other = compared[at] if compared else None
+                columns.append(_column_report(column, binning, measured[at], other, spread))
     for measure in (
         "Stability index",
         "Variation explained",
@@ -116,7 +131,19 @@ def _with_rows(dataset: pd.DataFrame) -> pd.DataFrame:
     return dataset
 
 
-def _target(bins: BinningTransform, dataset: pd.DataFrame, options: ReportOptions) -> Target | None:
+def _weights(bins: BinningTransform, dataset: pd.DataFrame) -> Array | None:
+    names = column_names(dataset)
+    if bins.weight is None:
+        return None
+    if folded(bins.weight) not in map(folded, names):
+        notify(f"A dataset has no column {quoted(bins.weight)}, so each of its rows counts as 1.")
+        return None
+    return read_weights(dataset.iloc[:, find_columns(names, [bins.weight])[0]])
+
+
+def _target(
+    bins: BinningTransform, dataset: pd.DataFrame, options: ReportOptions, weights: Array | None
+) -> Target | None:
     name, names = options.target or bins.target, column_names(dataset)
     if name is None:
         return None
@@ -125,64 +152,73 @@ def _target(bins: BinningTransform, dataset: pd.DataFrame, options: ReportOption
         return None
     (place,) = find_columns(names, [name], "target")
     fitted_event = bins.event if folded(name) == folded(bins.target) else None
-    target = Target(dataset.iloc[:, place], options.event or fitted_event)
+    target = Target(dataset.iloc[:, place], options.event or fitted_event, weights)
     if not target.known.any():
         notify(f"{quoted(name)} is blank in every row, so the report has no target figures.")
         return None
     return target
 
 
+@dataclass(frozen=True)
+class _Rows:
+    places: Array
+    target: Target | None
+    weights: Array | None
+
+
 def _column_report(
-    transform: BinningTransform, bins: ColumnBins, columns: list[pd.Series], target: Target | None
+    column: FittedColumn, binning: Binning, first: Measures, second: Measures | None, rows: _Rows
 ) -> ColumnReport:
-    with collect_notices():  # Values outside the fitted range are what a drift check is for.
-        numbers = [number_column(column) for column in columns]
-        codes = [transform.codes(bins, each) for each in numbers]
-    labels = transform.labels(bins, Sample(bins.name, numbers[0], transform.closed).count_below)
-    if any((each == BLANK).any() for each in codes):
-        codes = [np.where(each == BLANK, len(labels), each) for each in codes]
-        labels = [*labels, BLANK_LABEL]
-    counts = [bin_counts(each, len(labels)) for each in codes]
-    table: dict[str, Any] = {"Column": bins.name, "Bin": range(1, len(labels) + 1), "Range": labels}
-    if transform.bin_values == "name":
-        table["Name"] = [*bins.values, BLANK_LABEL][: len(labels)]
-    table |= {"Rows": counts[0], "Share": counts[0] / len(codes[0])}
+    name = f"{column.name} ({group_title(binning.group)})" if column.within else column.name
+    bins = binning.bins
+    table: dict[str, Any] = {
+        "Column": name,
+        "Bin": [b.number or at for at, b in enumerate(bins, 1)],
+    }
+    table["Range"] = [each.label for each in bins]
+    if any(each.name for each in bins):
+        table["Name"] = [each.title for each in bins]
+    table |= {"Rows": first.rows, "Share": first.shares}
     overall: dict[str, Any] = {}
-    if target:
-        _add_target_figures(table, overall, codes[0], target)
-    if len(codes) == 2:
-        table |= {"Second rows": counts[1], "Second share": counts[1] / len(codes[1])}
-        table["Part of stability index"] = parts = divergences(*counts)
+    if rows.target:
+        _add_target_figures(table, overall, first, rows)
+    if second:
+        table |= {"Second rows": second.rows, "Second share": second.shares}
+        table["Part of stability index"] = parts = first.stability_parts(second)
         overall |= {"Stability index": parts.sum(), "Drift": _verdict(DRIFTS, parts.sum())}
-    return ColumnReport(bins.name, pd.DataFrame(table), overall)
+    held = first.rows + (second.rows if second else 0)
+    shown = [each.is_shown(count) for each, count in zip(bins, held, strict=True)]
+    return ColumnReport(name, pd.DataFrame(table)[shown].reset_index(drop=True), overall)
 
 
 def _add_target_figures(
-    table: dict[str, Any], overall: dict[str, Any], codes: Array, target: Target
+    table: dict[str, Any], overall: dict[str, Any], measures: Measures, rows: _Rows
 ) -> None:
-    count, has_target = len(table["Range"]), target.known
-    known = bin_counts(codes[has_target], count)
+    assert rows.target
+    target, count, known = rows.target, len(measures.rows), measures.target_weights
+    weights = np.ones(len(rows.places)) if rows.weights is None else rows.weights
     if target.event is not None:
-        events = bin_totals(codes, count, target.amounts(target.event))[1].astype(np.int64)
-        others = known - events
-        table |= {"Events": events, "Event rate": events / np.where(known, known, np.nan)}
-        table["Weight of evidence"] = log_ratios(others, events)
-        table["Part of information value"] = parts = divergences(others, events)
-        overall |= {"Information value": parts.sum(), "Strength": _verdict(STRENGTHS, parts.sum())}
-    elif target.numbers is not None:
-        bin_means = means(*bin_totals(codes, count, target.numbers))
-        table["Target mean"] = np.where(known, bin_means, np.nan)
-        if target.is_continuous:
-            amounts = target.numbers[has_target]
-            between = np.average((bin_means - amounts.mean()) ** 2, weights=known)
-            overall["Variation explained"] = between / amounts.var()
-    if not target.is_continuous:
-        classes = target.codes[has_target]
-        pairs = codes[has_target].astype(np.int64) * len(target.classes) + classes
-        present, sizes = np.unique(pairs, return_counts=True)
+        events = measures.events.astype(np.int64) if rows.weights is None else measures.events
+        table |= {"Events": events, "Event rate": measures.event_rates}
+        table["Weight of evidence"] = measures.weights_of_evidence
+        table["Part of information value"] = measures.information_parts
+        worth = measures.information_value
+        overall |= {"Information value": worth, "Strength": _verdict(STRENGTHS, worth)}
+    elif (numbers := target.numbers) is not None:
+        table["Target mean"] = measures.target_means
+        if target.is_continuous and not np.isnan(mean := measures.overall.target_means[0]):
+            between = np.average(np.nan_to_num(measures.target_means - mean) ** 2, weights=known)
+            (whole,) = bin_means(np.zeros(len(numbers), np.int8), 1, (numbers - mean) ** 2, weights)
+            overall["Variation explained"] = between / (whole or 1)
+    if not target.is_continuous and known.any():
+        has_target = target.known
+        classes, weights = target.codes[has_target], weights[has_target]
+        pairs = rows.places[has_target].astype(np.int64) * len(target.classes) + classes
+        present, pair_of = np.unique(pairs, return_inverse=True)
+        sizes = np.bincount(pair_of, weights)
         by_bin = np.split(sizes, present.searchsorted(np.arange(1, count) * len(target.classes)))
         table["Entropy"] = entropies = np.array([entropy(each) for each in by_bin])
-        gain = entropy(np.bincount(classes)) - np.average(entropies, weights=known)
+        gain = entropy(np.bincount(classes, weights)) - np.average(entropies, weights=known)
         overall["Information gain"] = max(gain, 0.0)
 
 

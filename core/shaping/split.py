@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..base.decimals import exact
 from ..base.notices import notify
-from ..binning.target import classify
+from ..columns.classes import classify
 from ..columns.names import check_dataset, column_names, find_columns
 from ..settings.parameters import About, Kind, Settings
 
@@ -52,7 +52,7 @@ def split_rows(dataset: pd.DataFrame, options: SplitOptions) -> tuple[pd.DataFra
         first[order[:wanted]] = True
     else:
         (place,) = find_columns(column_names(dataset), [options.stratify], "stratify")
-        groups, _ = classify(dataset.iloc[:, place])
+        groups = classify(dataset.iloc[:, place]).codes
         order = order[np.argsort(groups[order], kind="stable")]
         # Even steps through the grouped rows give each group its share, to within one row.
         first[order[(2 * np.arange(wanted) + 1) * rows // max(2 * wanted, 1)]] = True

@@ -11,8 +11,9 @@ from ..base.decimals import FLOATS_HOLD_EVERY_WHOLE_TO
 from ..base.errors import Code, StudioError
 from ..base.notices import collect_notices
 from ..binning.fit import Fitting
+from ..binning.fitted.column import SUFFIX
 from ..binning.settings import BinningOptions
-from ..binning.transform import SUFFIX, BinningTransform
+from ..binning.transform import BinningTransform
 from ..columns.names import free_names
 from ..columns.numbers import column_types
 from ..transforms.load import load_transform
@@ -50,8 +51,6 @@ class BinTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         transform = values["fitted"]
         if transform is None:
             mode, given = BinningOptions.chosen_mode(values), table
-            if values["names"] is not None:
-                values["bin_values"] = "name"
             if y is not None and (
                 (mode and mode.supervised) or values["bin_values"] in ("woe", "target_mean")
             ):

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ..base import limits
-from ..base.decimals import Number, widened, written
+from ..base.decimals import Number, widened
 from ..base.errors import Code, StudioError
 from ..base.notices import notify_count
 from ..base.progress import tracked
 from ..base.words import folded, listed, quoted
-from ..binning.target import classify
+from ..columns.classes import class_name, classify
 from ..columns.names import (
     OutputMode,
     OutputModeParameter,
@@ -53,7 +53,7 @@ class Categories(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def texts(self) -> list[str]:
-        return [_text(value) for value in self.values]
+        return [class_name(value) for value in self.values]
 
     @property
     def output_names(self) -> list[str]:
@@ -119,13 +119,13 @@ def _categories(column: pd.Series) -> list[Number | str]:
     if column_type(column) == "numeric":
         distinct = map(widened, column.dropna().unique())
         return [*sorted(value for value in distinct if abs(value) != np.inf)]
-    return list(classify(column)[1])
+    return list(classify(column).names)
 
 
 def _codes(categories: Categories, column: pd.Series) -> Array:
     """Values match by their text, so that bins read back from a file still match."""
     codes, distinct = pd.factorize(column)
-    seen = [_text(value) for value in np.asarray(distinct, dtype=_plain_type(distinct))]
+    seen = [class_name(value) for value in np.asarray(distinct, dtype=_plain_type(distinct))]
     exact = {text: code for code, text in enumerate(categories.texts)}
     loose = {folded(text): code for text, code in reversed(exact.items())}
     known = [exact.get(text, loose.get(folded(text), -1)) for text in seen]
@@ -141,8 +141,3 @@ def _codes(categories: Categories, column: pd.Series) -> Array:
 
 def _plain_type(values: pd.Index) -> type | None:
     return None if values.dtype.kind == "f" else object
-
-
-def _text(value: object) -> str:
-    is_number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
-    return written(widened(value)) if is_number else str(value)

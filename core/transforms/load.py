@@ -1,8 +1,10 @@
 """Reading back any saved transform."""
 
+from dataclasses import replace
 from typing import Any
 
 from ..base.files import AnyPath
+from ..binning.fitted import format_1
 from ..binning.transform import BinningTransform
 from .clusters import ClusterTransform
 from .indicators import IndicatorTransform
@@ -10,8 +12,9 @@ from .normalize import NormalizeTransform
 from .protocol import TRANSFORM_FORMAT, SavedTransform
 
 _KINDS: Any = BinningTransform | IndicatorTransform | NormalizeTransform | ClusterTransform
+_FORMAT = replace(TRANSFORM_FORMAT, migrations={1: format_1.migrated})
 
 
 def load_transform(path: AnyPath) -> SavedTransform:
-    transform: SavedTransform = TRANSFORM_FORMAT.load(path, _KINDS)
+    transform: SavedTransform = _FORMAT.load(path, _KINDS)
     return transform

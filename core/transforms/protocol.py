@@ -1,19 +1,20 @@
 """What a transformation port carries."""
 
-from typing import TYPE_CHECKING, Protocol, Self, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, Self, runtime_checkable
 
 import msgspec
 import pandas as pd
 
 from ..base.files import AnyPath
 from ..base.json_files import JsonFormat
+from ..base.notices import collect_notices
 from ..columns.read_as import ReadAs, numbers_in_text
 
 if TYPE_CHECKING:
     from ..tables.source import Source
 
 TRANSFORM_SUFFIX = ".transform.json"
-TRANSFORM_FORMAT = JsonFormat("transform", version=1)
+TRANSFORM_FORMAT = JsonFormat("transform", version=2)
 
 
 @runtime_checkable
@@ -41,9 +42,7 @@ class SavedTransform(
 
     def apply(self, dataset: pd.DataFrame) -> pd.DataFrame:
         if is_dask_frame(dataset):
-            from ..distributed.frames import apply_to_frame
-
-            return apply_to_frame(self, dataset)  # type: ignore[no-any-return]
+            return _apply_lazily(self, dataset)  # type: ignore[no-any-return]
         numbers = numbers_in_text(dataset, self.read_as) if self.read_as else {}
         if not numbers:
             return self.apply_in_memory(dataset)
@@ -81,6 +80,16 @@ class SavedTransform(
 
 def is_dask_frame(dataset: object) -> bool:
     return hasattr(type(dataset), "map_partitions")
+
+
+def _apply_lazily(transform: SavedTransform, frame: Any) -> Any:
+    """To a Dask DataFrame. Notices about the columns come now; there are none about values."""
+    return frame.map_partitions(_apply_quietly, transform, meta=transform.apply(frame._meta))
+
+
+def _apply_quietly(part: pd.DataFrame, transform: SavedTransform) -> pd.DataFrame:
+    with collect_notices():
+        return transform.apply(part)
 
 
 def require(condition: object, fault: str) -> None:

@@ -3,21 +3,18 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from binstudio.core.base.decimals import Number, is_whole, widened
-from binstudio.core.base.errors import StudioError
+from binstudio.core.base.decimals import Number, widened
+from binstudio.core.base.errors import Code, StudioError
 from binstudio.core.base.notices import collect_notices
-from binstudio.core.binning import bin_values
-from binstudio.core.binning.fit import Fitting, LoadedColumn
-from binstudio.core.binning.labels import extra_labels, range_labels
-from binstudio.core.binning.measures import divergences
+from binstudio.core.binning import column_settings
+from binstudio.core.binning.fit import Fitting
+from binstudio.core.binning.fitted.bins import Binning
+from binstudio.core.binning.fitted.partitions import Intervals
+from binstudio.core.binning.fitting.rows import MemoryRows
 from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.columns.numbers import Array
-from binstudio.core.kernels.assign import assign
-from binstudio.core.kernels.thresholds import count_below
-from binstudio.core.kernels.totals import bin_counts, bin_totals
 from binstudio.core.settings.parameters import Values
 
 
@@ -32,29 +29,22 @@ class Tally:
 
 
 class Profile:
-    """A sorted column with running totals of the target: any bin's figures are two look-ups."""
+    """A loaded column, sorted."""
 
-    def __init__(self, column: LoadedColumn) -> None:
-        self.column, self.name, self.closed = column, column.sample.name, column.sample.closed
-        self.ascending, self.rows = column.sample.ascending, len(column.numbers.values)
-        glance = self.ascending[:: len(self.ascending) // 2000 + 1]
-        self.is_whole = all(is_whole(widened(value)) for value in glance)
-        target, specials = column.target, column.special_values
-        # One edge, at 0, makes two regular slots, and these hold the two infinities.
-        codes = assign(column.numbers, [0], self.closed, specials, missing_bin=True).codes
-        unfitted = (codes > 1) | np.isinf(column.numbers.values)
-        slots = 3 + len(specials)
-        self._other_counts = bin_counts(codes[unfitted], slots)
-        self.rate_name, self._totals = "", None
-        self._has_event = bool(target and target.event is not None)
+    def __init__(self, fitting: Fitting, column: MemoryRows) -> None:
+        options = fitting.options.for_column(column.name)
+        self.fitting, self.column, self.name, self.closed = (
+            fitting,
+            column,
+            column.name,
+            options.closed,
+        )
+        sample = column.sample(self.closed, column.scale.suitable(options.special_values or ()))
+        self.ascending, self.is_whole = sample.ascending, sample.is_whole
+        self.rows, target = len(fitting.dataset), column.target
+        self.rate_name = ""
         if target and (target.event is not None or target.numbers is not None):
-            amounts = target.amounts(target.event, as_numbers=target.event is None)
             self.rate_name = "Target mean" if target.event is None else "Event rate"
-            self._totals = np.append(0.0, column.with_target.in_order(amounts).cumsum())
-            self._labelled = column.with_target.ascending
-            self._other_known, self._other_sums = bin_totals(
-                codes[unfitted], slots, amounts[unfitted]
-            )
 
     def quantile(self, share: float) -> Number:
         return (
@@ -63,29 +53,19 @@ class Profile:
             else 0
         )
 
-    def tally(self, edges: list[Number], computed: bool = False) -> Tally:
-        labels = range_labels(
-            edges, self.closed, self.column.sample.count_below if computed else None
-        )
-        labels += extra_labels(self.column.special_values, missing_bin=True)
-        counts = _with_others(np.diff(self._stops(self.ascending, edges)), self._other_counts)
-        if self._totals is None:
-            return Tally(labels, counts, None)
-        stops = self._stops(self._labelled, edges)
-        known = _with_others(np.diff(stops), self._other_known)
-        sums = _with_others(np.diff(self._totals[stops]), self._other_sums)
-        worth = float(divergences(known - sums, sums).sum()) if self._has_event else None
-        return Tally(labels, counts, sums / np.where(known, known, np.nan), worth)
+    def tally(self, edges: list[Number]) -> Tally:
+        own = {self.name: {"edited_edges": edges, "names": None, "bin_values": "number"}}
+        values = self.fitting.options.values
+        options = BinningOptions.read({**values, **column_settings.changed(values, own)})
+        with collect_notices():
+            fitted, _ = (self.fitting.retuned(options) or self.fitting).fit(self.column, ())
+        return self.tally_of(fitted.binnings[0])
 
-    def _stops(self, ascending: Array, edges: list[Number]) -> Array:
-        return np.concatenate([[0], count_below(ascending, edges, self.closed), [len(ascending)]])
-
-
-def _with_others(regular: Array, others: Array) -> Array:
-    regular = regular.astype(others.dtype)
-    regular[0] += others[0]
-    regular[-1] += others[1]
-    return np.concatenate([regular, others[2:]])
+    def tally_of(self, binning: Binning) -> Tally:
+        measures, labels = binning.measures, [each.label for each in binning.bins]
+        if self.rate_name == "Event rate":
+            return Tally(labels, measures.rows, measures.event_rates, measures.information_value)
+        return Tally(labels, measures.rows, measures.target_means if self.rate_name else None)
 
 
 @dataclass(frozen=True)
@@ -111,7 +91,7 @@ class Previewer:
     def preview(self, dataset: pd.DataFrame, values: Values, wanted: str | None) -> Preview:
         error = None
         try:
-            options = BinningOptions.read({**values, "bin_values": "number"})
+            options = BinningOptions.read(values)
             fitting = self._fit_on(dataset, options)
         except StudioError as fault:
             # The histogram still helps while the edges are half typed or the target is missing.
@@ -119,18 +99,17 @@ class Previewer:
             fitting = self._fit_on(dataset, BinningOptions.read({"columns": values.get("columns")}))
         columns = [fitting.names[place] for place in fitting.places]
         name = wanted if wanted in columns else columns[0]
-        if self._profile is None or self._profile.name != name:
-            self._profile = Profile(fitting.load(fitting.places[columns.index(name)]))
-        profile, options = self._profile, fitting.options
-        is_edited = bin_values.edited_edges(options, name) is not None
+        kept = self._profile.column if self._profile and self._profile.name == name else None
+        rows = kept or fitting.load(fitting.places[columns.index(name)])
+        assert isinstance(rows, MemoryRows)
+        if rows.scale.holds != "number" or fitting.within:
+            raise StudioError(Code.FAILED, "Run the flow to see these bins.")
+        profile = self._profile = Profile(fitting, rows)
+        is_edited = fitting.options.for_column(name).edited_edges is not None
         with collect_notices() as notices:
-            edges = [] if error else fitting.edges(profile.column)
-        names = names_of(values, name)
-        if names and not error:
-            try:
-                bin_values.check_names(names, name, len(edges) + 1, [])
-            except StudioError as fault:
-                error = fault
+            (binning,) = fitting.fit(rows)[0].binnings
+        assert isinstance(binning.partition, Intervals)
+        edges, names = [] if error else binning.partition.edges, names_of(values, name)
         detected: dict[str, Any] = {}
         if target := fitting.target:
             kind = "numeric" if target.is_continuous else "classes"
@@ -139,7 +118,7 @@ class Previewer:
             columns,
             profile,
             edges,
-            profile.tally(edges, computed=options.method.from_data and not is_edited),
+            profile.tally([]) if error else profile.tally_of(binning),
             names,
             is_edited,
             error,
@@ -166,4 +145,4 @@ def valid_setting(values: Values, name: str) -> Any:
 
 
 def names_of(values: Values, column: str) -> list[str] | None:
-    return bin_values.bin_names(valid_setting(values, "names"), column)
+    return valid_setting(column_settings.values_for(values, column), "names")  # type: ignore[no-any-return]

@@ -24,8 +24,7 @@ class GroupDataIntoBins(StudioNode):
     memory_keys = (_OTHER_MODES,)
 
     def compute(self, settings: BinningOptions, *inputs: Any) -> Result:
-        transform = Fitting(inputs[0], settings).transform()
-        return Result((transform.apply(inputs[0]), transform))
+        return Result(Fitting(inputs[0], settings).run())
 
     def caption(self) -> str:
         mode = BinningOptions.chosen_mode(self.values)

@@ -7,12 +7,6 @@ import pytest
 
 from support import cases, command
 
-TOPICS = ("files",)
-
-
-def jobs():
-    return [job for job in cases("commands.json") if job.values[0]["topic"] in TOPICS]
-
 
 def written_columns(path, encoding):
     lines = path.read_bytes().decode(encoding).removeprefix("\ufeff").splitlines(keepends=True)
@@ -20,7 +14,7 @@ def written_columns(path, encoding):
     return {name: [row[place] for row in rows] for place, name in enumerate(header)}
 
 
-@pytest.mark.parametrize("case", jobs())
+@pytest.mark.parametrize("case", cases("commands.json"))
 def test_a_job_gives_its_right_output(case, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     encoding = case.get("encoding", "utf-8")

@@ -1,7 +1,6 @@
 """What the modes share: columns, outputs, errors, labels and bin values."""
 
 import math
-from bisect import bisect_left, bisect_right
 from decimal import Decimal
 
 import numpy as np
@@ -9,8 +8,6 @@ import pandas as pd
 import pytest
 
 from binstudio.core import ITransform, Notice, group_data_into_bins
-from binstudio.core.columns.numbers import NumberColumn
-from binstudio.core.kernels.assign import assign
 from support import cells, columns, error_of, fit, notices_of
 
 
@@ -93,7 +90,7 @@ def test_apply_names_all_absent_columns_and_refuses_to_guess(staff):
         ({"nbins": 2}, 2),
         ({"edges": [1]}, 2),
         ({"closed": "both"}, 2),
-        ({"mode": "custom_edges", "edges": [1, math.inf]}, 2),
+        ({"mode": "custom_edges", "edges": [1, math.inf, 2]}, 2),
         ({"target": "member", "event": "maybe"}, 2),
         ({"mode": "custom_edges"}, 3),
         ({"mode": "equal_width_custom", "last_edge": 0}, 4),
@@ -175,25 +172,6 @@ def test_neighbouring_values_are_always_separated():
             assert fit(pair, n_bins=2, closed=closed)[0] == [1, 2]
 
 
-@pytest.mark.parametrize("dtype", ["float64", "float32", "int64", "int8", "uint16"])
-@pytest.mark.parametrize("count", [3, 40, 3000])
-@pytest.mark.parametrize("closed", ["right", "left"])
-def test_the_fast_paths_agree_with_bisection(dtype, count, closed):
-    random = np.random.default_rng(count)
-    distinct = (random.standard_cauchy(4000) * 40).clip(-1e4, 1e4).round(1)
-    distinct = (distinct if dtype[0] == "f" else distinct.astype(int)).astype(dtype)
-    if dtype[0] == "f":
-        distinct[-3:] = np.nan, np.inf, -np.inf
-    plain = [float(str(value)) for value in distinct]
-    edges = sorted({-70000.5, *plain[:count]})
-    place = bisect_left if closed == "right" else bisect_right
-    expected = np.array([-1 if math.isnan(value) else place(edges, value) for value in plain])
-    picks = random.integers(0, 4000, 600_000)
-    found = assign(NumberColumn(distinct[picks]), edges, closed, fitted_range=(-5, 20.5))
-    assert np.array_equal(found.codes, expected[picks])
-    assert found.outside == ((distinct[picks] < -5) | (distinct[picks] > 20.5)).sum()
-
-
 @pytest.mark.parametrize(
     ("options", "labels"),
     [
@@ -214,7 +192,7 @@ def test_range_labels(options, labels):
 
 def test_long_fractions_are_shortened_only_as_far_as_stays_true():
     options = {"mode": "equal_width", "n_bins": 3, "bin_values": "range"}
-    assert fit([0, 1], **options)[0] == ["about 0.333333 or less", "over about 0.666667"]
+    assert fit([0, 0.1, 1], **options)[0][1:] == ["about 0.333333 or less", "over about 0.666667"]
     assert fit([0, 0.3333332, 1], **options)[0][1] == "about 0.3333333 or less"
 
 

@@ -8,7 +8,7 @@ import pytest
 from binstudio.core import group_data_into_bins
 from binstudio.core.binning.modes import MODES
 from binstudio.core.distributed import sample
-from support import error_of
+from support import error_of, required_settings
 
 
 @pytest.fixture
@@ -23,10 +23,10 @@ def table(monkeypatch):
 
 
 @pytest.mark.parametrize("closed", ["right", "left"])
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", [key for key in MODES if key != "calendar"])
 def test_every_mode_gives_the_transform_that_it_gives_in_memory(table, mode, closed):
     options = {"mode": mode, "target": "y", "closed": closed, "special_values": [-99]}
-    options |= {"edges": [1, 2]} if mode == "custom_edges" else {"bin_values": "range"}
+    options |= {"bin_values": "range", "columns": ["x", "tied", "small"], **required_settings(mode)}
     expected, transform = group_data_into_bins(table, **options)
     lazy, found = group_data_into_bins(dd.from_pandas(table, npartitions=5), **options)
     assert found == transform
@@ -39,7 +39,8 @@ def test_learnt_values_add_up_over_the_parts(table, how):
     expected = group_data_into_bins(table, **options)[1]
     found = group_data_into_bins(dd.from_pandas(table, npartitions=5), **options)[1]
     for ours, theirs in zip(found.columns, expected.columns, strict=True):
-        assert ours.values == pytest.approx(theirs.values, rel=1e-12)
+        values = [each.value for each in theirs.bins]
+        assert [each.value for each in ours.bins] == pytest.approx(values, rel=1e-12)
 
 
 def test_errors_are_the_usual_ones(table):

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from binstudio.core import group_data_into_bins
-from binstudio.core.binning.sample import Sample
+from binstudio.core.binning.fitting.memory_sample import MemorySample
 from binstudio.core.binning.search import number_line
-from binstudio.core.binning.target import Target
-from binstudio.core.columns.numbers import number_column
-from binstudio.core.kernels import ranks
-from binstudio.core.kernels.totals import bin_totals
+from binstudio.core.columns.numbers import NumberColumn, number_column
+from binstudio.core.kernels import assign, ranks, sorting
+from binstudio.core.kernels.class_counts import ClassCounts, PlainClassCounts
+from binstudio.core.kernels.totals import bin_counts, bin_sums, plain_sums
 
 ROWS = 600_001
 COLUMNS = {
@@ -33,9 +33,9 @@ COLUMNS = {
 }
 
 
-def sample_of(values, shares=(), specials=(), target=None):
+def sample_of(values, shares=(), specials=()):
     column = number_column(pd.Series(values))
-    return Sample("x", column, "right", specials, target, np.array(shares))
+    return MemorySample("x", column, "right", specials, shares=np.array(shares))
 
 
 @pytest.mark.parametrize("bins", [2, 10, 300])
@@ -70,30 +70,68 @@ def test_kmeans_is_the_same_with_totals_kept_by_block(shape, monkeypatch):
     assert edges[0] == edges[1]
 
 
-@pytest.mark.parametrize("classes", [2, 3, 40])
-def test_class_counts_are_those_of_the_sorted_rows(classes):
+@pytest.mark.parametrize("shape", COLUMNS)
+def test_the_sorting_order_sorts(shape):
+    values = number_column(pd.Series(COLUMNS[shape](np.random.default_rng(2))).dropna()).values
+    order = sorting.sorting_order(values)
+    assert np.array_equal(values[order], np.sort(values))
+    assert np.array_equal(np.sort(order), np.arange(len(values)))
+
+
+@given(
+    seed=st.integers(0, 99),
+    dtype=st.sampled_from(["float64", "float32", "int64", "int8", "uint16"]),
+    count=st.sampled_from([0, 3, 40, 3000]),
+    closed=st.sampled_from(["right", "left"]),
+)
+def test_assigning_agrees_with_bisection(seed, dtype, count, closed):
+    random = np.random.default_rng(seed)
+    distinct = (random.standard_cauchy(3100) * 40).clip(-1e4, 1e4).round(1)
+    distinct = (distinct if dtype[0] == "f" else distinct.astype(int)).astype(dtype)
+    if dtype[0] == "f":
+        distinct[-3:] = np.nan, np.inf, -np.inf
+    edges = sorted({-70000.5, *(float(str(value)) for value in distinct[:count])})
+    expected = np.array(assign.plain_assign(NumberColumn(distinct), edges, closed, [7]))
+    picks = random.integers(0, len(distinct), 300_000)
+    values = distinct[picks]
+    found = assign.assign(NumberColumn(values), edges, closed, [7], (-5, 20.5))
+    assert np.array_equal(found.slots, expected[picks])
+    assert found.outside == ((values < -5) | (values > 20.5)).sum()
+
+
+@given(changes=st.dictionaries(st.integers(0, 9), st.integers(-1, 9)), top=st.integers(1, 10))
+def test_recoding_is_a_look_up(changes, top):
+    table = np.array([changes.get(code, code) for code in range(10)])
+    codes = (np.arange(50) % top).astype(np.int8)
+    assert assign.recode(codes, table).tolist() == table[codes].tolist()
+
+
+@given(classes=st.sampled_from([2, 3, 40]), rows=st.sampled_from([9, 2000, 140_000]))
+def test_class_counts_are_those_of_the_sorted_rows(classes, rows):
     random = np.random.default_rng(classes)
-    rows = pd.DataFrame({"x": random.integers(0, 999, 300_000)})
-    rows["y"] = (random.integers(-1, classes, len(rows)) + rows["x"] // 500) % (classes + 1)
-    rows["y"] = rows["y"].mask(rows["y"] == classes)
-    sample = sample_of(rows["x"], target=Target(rows["y"]))
-    table = rows.groupby(["x", "y"]).size().unstack(fill_value=0)
-    below = sample.classes.below(sample.steps)
-    assert below[1:].tolist() == table.cumsum().to_numpy().tolist()
-    within = rows[rows["x"].between(5, 8)].dropna().sort_values(["y", "x"])
-    order = sample.classes.order_within(below[5], below[9])
-    assert sorted(order) == list(range(len(within)))
-    assert within["x"].iloc[order].is_monotonic_increasing
+    values = random.integers(0, 999, rows)
+    codes = ((random.integers(0, classes, rows) + values // 500) % (classes + 1) - 1).astype("i1")
+    order = np.flatnonzero(codes >= 0)[values[codes >= 0].argsort()]
+    tuned = ClassCounts(classes, codes, values, values[order])
+    plain = PlainClassCounts(classes, codes[order], np.ones(len(order), np.int64))
+    steps = np.flatnonzero(np.diff(values[order], prepend=-1, append=999))
+    assert tuned.below(steps).tolist() == plain.below(steps).tolist()
+    for counts in (tuned, plain):
+        sizes, weights, places = counts.rows_within(steps[1], steps[-2])
+        within = order[steps[1] : steps[-2]]
+        listed = within[codes[within].argsort(kind="stable")]
+        assert sizes.tolist() == np.bincount(codes[within], minlength=classes).tolist()
+        assert values[listed][places].tolist() == values[within].tolist() and weights.all()
 
 
 @given(st.lists(st.tuples(st.integers(-1, 2), st.floats(0, 1e300) | st.just(math.nan))))
 def test_totals_are_sums_whatever_the_order(pairs):
     codes, amounts = np.array([c for c, _ in pairs], np.int8), np.array([a for _, a in pairs])
-    counts, sums = bin_totals(codes, 3, amounts)
-    groups = [[a for c, a in pairs if c == code and not math.isnan(a)] for code in range(3)]
-    assert counts.tolist() == list(map(len, groups))
-    assert sums.tolist() == pytest.approx(list(map(math.fsum, groups)), rel=1e-15, abs=1e-310)
-    assert bin_totals(codes[::-1], 3, amounts[::-1])[1].tolist() == sums.tolist()
+    sums = bin_sums(codes, 3, amounts)
+    assert sums == pytest.approx(plain_sums(codes, 3, amounts), rel=1e-15, abs=1e-310)
+    assert bin_sums(codes[::-1], 3, amounts[::-1]).tolist() == sums.tolist()
+    for bins in (3, 30):
+        assert bin_counts(codes, bins).tolist() == [sum(codes == code) for code in range(bins)]
 
 
 @pytest.mark.parametrize("amount", [1e308, 1e-320])
@@ -101,4 +139,4 @@ def test_totals_are_sums_whatever_the_order(pairs):
 def test_means_hold_at_any_size(how, amount):
     table = pd.DataFrame({"x": [amount] * 5, "y": amount})
     _, transform = group_data_into_bins(table, columns="x", target="y", bin_values=how)
-    assert transform.columns[0].values == pytest.approx([amount], rel=1e-15, abs=0)
+    assert [transform.columns[0].bins[0].value] == pytest.approx([amount], rel=1e-15, abs=0)

@@ -1,4 +1,4 @@
-"""What every binning mode must do. A new mode is tested here without being named."""
+"""What every mode that cuts at edges must do. A new mode is tested here without being named."""
 
 from bisect import bisect_left, bisect_right
 
@@ -9,10 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from binstudio.core import group_data_into_bins, load_transform
+from binstudio.core.binning.mode import EdgeMode
 from binstudio.core.binning.modes import MODES
-from support import cells, fit, notices_of
+from support import cells, fit, notices_of, required_settings
 
-pytestmark = pytest.mark.parametrize("mode", MODES)
+EDGE_MODES = [key for key, mode in MODES.items() if issubclass(mode, EdgeMode)]
+pytestmark = pytest.mark.parametrize("mode", EDGE_MODES)
 
 FROM_DATA = [key for key, mode in MODES.items() if mode.from_data]
 sides = st.sampled_from(["right", "left"])
@@ -27,7 +29,7 @@ anything = st.one_of(
 
 
 def options(mode, **more):
-    return {"mode": mode, **({"edges": [-2.5, 0.3, 7]} if mode == "custom_edges" else {}), **more}
+    return {"mode": mode, **required_settings(mode), **more}
 
 
 def table_of(values):
@@ -73,8 +75,10 @@ def test_storage_does_not_matter(mode, values, closed):
 def test_unit_does_not_matter(mode, values, power):
     table = table_of([float(value) for value in values])
     scaled = [float(f"{value}e{power}") for value in values] + [None, None]
-    same = fit(scaled, table["y"], **options(mode))[0] == fit(*table.T.values, **options(mode))[0]
-    assert same or mode not in FROM_DATA
+    plain, edges = fit(*table.T.values, **options(mode))
+    # Typed edges are restated in the new unit, as their user would.
+    typed = {} if mode in FROM_DATA else {"edited_edges": [float(f"{e}e{power}") for e in edges]}
+    assert fit(scaled, table["y"], **options(mode, **typed))[0] == plain
 
 
 @given(values=anything, closed=sides, how=st.sampled_from(["number", "range", "mean", "woe"]))

@@ -57,7 +57,7 @@ def test_an_unknown_node_is_kept_and_saved_back_unchanged(saved):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda d: d.update(version=2), "newer version"),
+        (lambda d: d.update(version=3), "newer version"),
         (lambda d: d.update(format="binstudio.transform"), "not a Bin Studio flow"),
         (lambda d: d["wires"][0].update(to="nobody"), "damaged"),
         (lambda d: d["wires"][0].update({"from": "bins"}), "loop"),

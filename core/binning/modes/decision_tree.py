@@ -4,14 +4,14 @@ from ...base.decimals import Number
 from ...base.errors import Code, StudioError
 from ...base.words import quoted
 from ...settings.parameters import About, Kind
-from ..mode import MinBinShare, Mode
-from ..sample import Sample
+from ..mode import EdgeMode, MinBinShare
+from ..sample import Sample, cuts_before
 from ..search.class_splits import GiniSplitter
-from ..search.splits import SquaredErrorSplitter, rows_in_share
+from ..search.splits import SquaredErrorSplitter
 from ..target import Target
 
 
-class DecisionTree(Mode, frozen=True):
+class DecisionTree(EdgeMode, frozen=True):
     """The range is halved again and again, each time where that best predicts the target. The
     target may be classes or an amount."""
 
@@ -53,6 +53,6 @@ class DecisionTree(Mode, frozen=True):
     def find_edges(self, sample: Sample) -> list[Number]:
         assert sample.target
         splitter = SquaredErrorSplitter if self.sees_amounts(sample.target) else GiniSplitter
-        least_rows = rows_in_share(self.min_bin_share, sample.size)
-        ranks = splitter(sample).grow(2**self.max_depth, self.max_depth, least_rows)
-        return sample.cuts_before(ranks)
+        least = sample.weight_in_share(self.min_bin_share)
+        ranks = splitter(sample).grow(2**self.max_depth, self.max_depth, least)
+        return cuts_before(sample, ranks)

@@ -7,14 +7,14 @@ from ...base.errors import Code, StudioError
 from ...base.words import quoted
 from ...columns.numbers import Array
 from ..measures import entropy
-from ..mode import Mode, MostBins
-from ..sample import Sample
+from ..mode import EdgeMode, MostBins
+from ..sample import Sample, cuts_before
 from ..search.class_splits import EntropySplitter
 from ..search.splits import Split
 from ..target import MOST_NUMERIC_CLASSES, Target
 
 
-class EntropyMdl(Mode, frozen=True):
+class EntropyMdl(EdgeMode, frozen=True):
     """Edges go where they best tell the target's classes apart, for as long as each new edge
     is more than chance would give."""
 
@@ -36,7 +36,7 @@ class EntropyMdl(Mode, frozen=True):
 
     def find_edges(self, sample: Sample) -> list[Number]:
         splitter = _MdlSplitter(sample)
-        return sample.cuts_before(splitter.grow(self.n_bins, accept=splitter.pays_for_itself))
+        return cuts_before(sample, splitter.grow(self.n_bins, accept=splitter.pays_for_itself))
 
 
 class _MdlSplitter(EntropySplitter):
@@ -44,12 +44,12 @@ class _MdlSplitter(EntropySplitter):
 
     def least_gain(self, totals: Array) -> float:
         classes = int(np.count_nonzero(totals))
-        return math.log2(totals.sum() - 1) + math.log2(3**classes - 2) - _weight(totals)
+        return math.log2(max(totals.sum() - 1, 1)) + math.log2(3**classes - 2) - _cost(totals)
 
     def pays_for_itself(self, split: Split) -> bool:
         left, right = self.counts(split.start, split.rank), self.counts(split.rank, split.stop)
-        return -split.loss > self.least_gain(left + right) + _weight(left) + _weight(right)
+        return -split.loss > self.least_gain(left + right) + _cost(left) + _cost(right)
 
 
-def _weight(counts: Array) -> float:
+def _cost(counts: Array) -> float:
     return int(np.count_nonzero(counts)) * entropy(counts)

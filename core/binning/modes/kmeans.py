@@ -4,8 +4,8 @@ from ...base.decimals import Number
 from ...base.notices import notify
 from ...base.words import quoted
 from ...columns.numbers import Array
-from ..mode import BinCount, Mode
-from ..sample import Sample
+from ..mode import BinCount, EdgeMode
+from ..sample import Sample, cuts_before
 from ..search.least_cost import Cost, improve_cuts, strictly_rising
 from ..search.number_line import NumberLine
 
@@ -16,7 +16,7 @@ _WIDEST_REACH, _NARROWEST_REACH, _REACH_IN_ALL = 120, 30, 24_000
 _FINE_REACH = 12
 
 
-class KMeans(Mode, frozen=True):
+class KMeans(EdgeMode, frozen=True):
     """Edges go in the natural gaps, so that the values in each bin are as alike as possible."""
 
     key = "kmeans"
@@ -32,7 +32,7 @@ class KMeans(Mode, frozen=True):
             message = f"{quoted(sample.name)} has only {distinct} different values, so it gets"
             notify(f"{message} {distinct} bins and not {self.n_bins}.", "n_bins")
         if distinct <= self.n_bins:
-            return sample.cuts_before(steps[1:-1])
+            return cuts_before(sample, steps[1:-1])
         spread = _Spread(NumberLine(sample, self.n_bins))
         # Solve on a few hundred tight cells, then let each cut settle among the values near it.
         cells = spread.tight_cells(max(_LEAST_CELLS, _CELLS_PER_BIN * self.n_bins))
@@ -46,7 +46,7 @@ class KMeans(Mode, frozen=True):
         while stride > 1:
             stride = max(1, stride // 6)
             cuts = improve_cuts(cuts, distinct, spread.error, _FINE_REACH, stride)
-        return sample.cuts_before(steps[improve_cuts(cuts, distinct, spread.error, _FINE_REACH)])
+        return cuts_before(sample, steps[improve_cuts(cuts, distinct, spread.error, _FINE_REACH)])
 
 
 def _thinned(cells: Array, cuts: Array) -> tuple[Array, Array]:
@@ -70,19 +70,19 @@ class _Spread:
         sums = totals[starts.size :].reshape(stops.shape) - totals[: starts.size].reshape(
             starts.shape
         )
-        return self._error(self.line.steps[stops] - self.line.steps[starts], sums)
+        return self._error(self.line.weights[stops] - self.line.weights[starts], sums)
 
     def error_among(self, cells: Array) -> Cost:
         """As `error`, for places in `cells`."""
-        steps, totals = self.line.steps[cells].astype(np.float64), self.line.totals(cells)
-        return lambda a, b: self._error(steps[b] - steps[a], totals[b] - totals[a])
+        weights, totals = self.line.weights[cells], self.line.totals(cells)
+        return lambda a, b: self._error(weights[b] - weights[a], totals[b] - totals[a])
 
     def _error(self, rows: Array, sums: Array) -> Array:
         """Not each run's own error, but over any whole partition it adds up to the same."""
         return np.asarray(self.line.mean_square * rows - sums * sums / rows)
 
     def _rows_and_means(self, bounds: Array) -> tuple[Array, Array]:
-        rows = np.diff(self.line.steps[bounds]).astype(np.float64)
+        rows = np.diff(self.line.weights[bounds]).astype(np.float64)
         return rows, np.diff(self.line.totals(bounds)) / rows
 
     def tight_cells(self, wanted: int) -> Array:

@@ -3,24 +3,23 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from ...base.decimals import Number, widened
+from ...base.decimals import Number
 from ...base.notices import notify
 from ...base.words import counted, quoted
 from ...columns.numbers import Array
 from ...settings.parameters import About, Kind
-from ..exact_edges import edge_between
-from ..mode import BinCount, Mode
-from ..sample import Sample
+from ..mode import BinCount, RankMode
+from ..sample import RankedSample, cuts_before
+from ..search.quantiles import quantile_edges
 from ..search.rebalance import rebalanced_ranks
 
 
-class Quantiles(Mode, frozen=True):
+class Quantiles(RankMode, frozen=True):
     """Every bin gets about the same number of rows: quartiles with 4 bins, deciles with 10."""
 
     key = "quantiles"
     label = "Quantiles"
     menu_order = 1
-    needs_all_values = False
 
     n_bins: BinCount = 10
     normalization: Annotated[
@@ -51,28 +50,22 @@ class Quantiles(Mode, frozen=True):
     def rank_shares(self) -> Array:
         return np.arange(1, self.n_bins) / self.n_bins
 
-    def find_edges(self, sample: Sample) -> list[Number]:
-        ranks, remainders = np.divmod(np.arange(1, self.n_bins) * (sample.size - 1), self.n_bins)
-        neighbours = sample.at_ranks(np.concatenate([ranks, ranks + (remainders > 0)]))
-        below, above = ([widened(value) for value in side] for side in np.split(neighbours, 2))
-        # A bin is empty when the value nearest inside it is also the one nearest in the last.
-        inside = [*below, sample.high] if sample.closed == "right" else [sample.low, *above]
-        if empty := len(inside) - len(set(inside)):
-            if self.ties == "rebalance":
-                return self._rebalanced(sample)
+    def find_edges(self, sample: RankedSample) -> list[Number]:
+        shares = [Fraction(step, self.n_bins) for step in range(1, self.n_bins)]
+        edges, empty = quantile_edges(sample, shares)
+        if empty and self.ties == "rebalance":
+            return self._rebalanced(sample)
+        if empty:
             notify(f"Equal values in {quoted(sample.name)} leave {counted(empty, 'bin')} empty.")
-        return [
-            edge_between(low, high, Fraction(remainder, self.n_bins), sample.closed)
-            for low, high, remainder in zip(below, above, remainders.tolist(), strict=True)
-        ]
+        return edges
 
     def bin_number(self, index: int, regular_bins: int) -> Number:
         if self.normalization == "quantile_index":
             return index
         return (100 if self.normalization == "percent" else 1) * index / (regular_bins + 1)
 
-    def _rebalanced(self, sample: Sample) -> list[Number]:
-        edges = sample.cuts_before(rebalanced_ranks(sample, self.n_bins))
+    def _rebalanced(self, sample: RankedSample) -> list[Number]:
+        edges = cuts_before(sample, rebalanced_ranks(sample, self.n_bins))
         bins, name = len(edges) + 1, quoted(sample.name)
         if bins < self.n_bins:
             message = f"{name} has only {bins} different values, so it gets {bins} bins"

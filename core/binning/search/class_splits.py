@@ -6,6 +6,7 @@ term, so the work for each row does not grow with the number of classes.
 
 import math
 from itertools import pairwise, product
+from typing import Any
 
 import numpy as np
 
@@ -32,17 +33,19 @@ class ClassSplitter(Splitter):
         return 0.0
 
     def counts(self, start: int, stop: int) -> Array:
-        return np.asarray(np.diff(self.sample.classes.below(np.array([start, stop])), axis=0)[0])
+        """Of each class, with the average row counting as 1."""
+        before, through = self.sample.classes.below(np.array([start, stop]))
+        return np.asarray((through - before) / self.sample.row_weight)
 
     def best(self, start: int, stop: int, first: int, last: int) -> tuple[float, int] | None:
-        before, through = self.sample.classes.below(np.array([start, stop]))
+        before, at_first, through = self.sample.classes.below(np.array([start, first, stop]))
         totals = through - before
         if np.count_nonzero(totals) < 2:
             return None
         uncut = float(self._purity_of(totals))
-        slack = _ROUNDING * (stop - start) * (stop - start).bit_length()
-        best, rank = float(self._after_cut(self.counts(start, first), totals)), first
-        least = uncut + self.least_gain(totals)
+        slack = _ROUNDING * self._in_rows(totals.sum()) * (stop - start).bit_length()
+        best, rank = float(self._after_cut(at_first - before, totals)), first
+        least = uncut + self.least_gain(self._in_rows(totals))
         for low, high in self._promising(first, last, before, totals, least, slack):
             purities, ranks = self._scan(low, high, before, totals)
             if purities.max() > best + slack:
@@ -85,25 +88,32 @@ class ClassSplitter(Splitter):
 
     def _scan(self, low: int, high: int, before: Array, totals: Array) -> tuple[Array, Array]:
         """The purity after each possible cut above rank `low`, up to `high`; and those ranks."""
-        starts, stops = self.sample.classes.below(np.array([low, high]))
-        left, sizes = starts - before, stops - starts
-        order = self.sample.classes.order_within(starts, stops)
-        # For each row: how many of its class are left of the cut until it crosses, and right.
-        behind = np.arange(high - low) + np.repeat(left - (sizes.cumsum() - sizes), sizes)
+        left, last_left = self.sample.classes.below(np.array([low, high])) - before
+        sizes, weights, order = self.sample.classes.rows_within(low, high)
+        # For each row: how much of its class is left of the cut once it has crossed, and right.
+        crossed = last_left - left
+        behind = weights.cumsum() + np.repeat(left - (crossed.cumsum() - crossed), sizes)
         ahead = np.repeat(totals, sizes) - behind
-        joining, leaving = (
-            self.term(behind + 1) - self.term(behind),
-            self.term(ahead - 1) - self.term(ahead),
-        )
+        joining = self._terms(behind) - self._terms(behind - weights)
+        leaving = self._terms(ahead + weights) - self._terms(ahead)
         ranks = np.append(self.sample.steps_within(low + 1, high), high)
         ends = ranks - (low + 1)
-        left_sums = self.term(left).sum() + joining[order].cumsum()[ends]
-        right_sums = self.term(totals - left).sum() + leaving[order].cumsum()[ends]
-        rows = left.sum() + ends + 1
-        return self.purity(left_sums, rows) + self.purity(right_sums, totals.sum() - rows), ranks
+        # Each side is summed from its own end, where a light side is not lost in rounding.
+        still_to_leave = np.append(leaving[order[:0:-1]].cumsum()[::-1], 0)
+        left_sums = self._terms(left).sum() + joining[order].cumsum()[ends]
+        right_sums = self._terms(totals - last_left).sum() + still_to_leave[ends]
+        weight = self.sample.weight_below(ranks) - before.sum()
+        sides = (left_sums, weight), (right_sums, totals.sum() - weight)
+        return np.add(*(self.purity(sums, self._in_rows(each)) for sums, each in sides)), ranks
 
-    def _purity_of(self, counts: Array) -> Array:
-        return self.purity(self.term(counts).sum(axis=-1), counts.sum(axis=-1))
+    def _in_rows(self, weights: Array) -> Any:
+        return weights / self.sample.row_weight
+
+    def _terms(self, weights: Array) -> Array:
+        return self.term(self._in_rows(weights))
+
+    def _purity_of(self, weights: Array) -> Array:
+        return self.purity(self._terms(weights).sum(axis=-1), self._in_rows(weights.sum(axis=-1)))
 
     def _after_cut(self, left: Array, totals: Array) -> Array:
         return np.asarray(self._purity_of(left) + self._purity_of(totals - left))
@@ -121,7 +131,7 @@ class EntropySplitter(ClassSplitter):
     """Gains are in bits, summed over the rows."""
 
     def term(self, counts: Array) -> Array:
-        return np.asarray(counts * np.log2(np.maximum(counts, 1)))
+        return np.asarray(counts * np.log2(np.maximum(counts, 1e-300)))
 
     def purity(self, term_sum: Array, rows: Array) -> Array:
         return np.asarray(term_sum - self.term(rows))

@@ -19,6 +19,9 @@ class NumberLine:
 
     def __init__(self, sample: Sample, bins: int) -> None:
         self._ascending, self.steps, self.places = sample.ascending, sample.steps, sample.distinct
+        self.weights = sample.weight_below(self.steps)
+        """Of all the rows before each place."""
+        self._most_rows = sample.weight / (np.diff(self.weights).min() if sample.is_weighted else 1)
         power = np.frexp(max(-float(sample.low), float(sample.high)))[1]
         self._unit = 2.0 ** -max(int(power), -1000)
         self._starts, self._shifts, self._longest_gap = self._stretches(bins)
@@ -29,7 +32,7 @@ class NumberLine:
         self._block = _BLOCK if self.places > _BLOCKS_FROM else 1
         blocks = -(-self.places // self._block)
         self._firsts, self._totals = np.empty(blocks), np.zeros(blocks + 1)
-        self.mean_square = sum(map_chunks(self._total_up, self.places)) / sample.size
+        self.mean_square = sum(map_chunks(self._total_up, self.places)) / sample.weight
         self._totals.cumsum(out=self._totals)
 
     def positions(self, places: Array | slice) -> Array:
@@ -37,13 +40,15 @@ class NumberLine:
         return np.asarray(positions.round(out=positions))
 
     def totals(self, places: Array) -> Array:
-        """The sum of the positions of all rows before each place."""
+        """The weighted sum of the positions of all rows before each place."""
         blocks = places // self._block
         if self._block == 1:
             return np.asarray(self._totals[blocks])
         members = np.minimum(self._members(blocks, self._block + 1), places[..., None])
         positions = self.positions(np.minimum(members[..., :-1], self.places - 1))
-        return np.asarray(self._totals[blocks] + (np.diff(self.steps[members]) * positions).sum(-1))
+        return np.asarray(
+            self._totals[blocks] + (np.diff(self.weights[members]) * positions).sum(-1)
+        )
 
     def places_below(self, positions: Array) -> Array:
         blocks = (self._firsts.searchsorted(positions) - 1).clip(0)
@@ -56,7 +61,7 @@ class NumberLine:
     def _total_up(self, piece: slice) -> float:
         """Fills in these places' blocks, and gives their rows' sum of squares."""
         positions = self.positions(slice(piece.start, min(piece.stop, self.places)))
-        weighted = np.diff(self.steps[piece.start : piece.stop + 1]) * positions
+        weighted = np.diff(self.weights[piece.start : piece.stop + 1]) * positions
         starts, at = np.arange(0, len(positions), self._block), piece.start // self._block
         self._firsts[at : at + len(starts)] = positions[:: self._block]
         self._totals[at + 1 : at + 1 + len(starts)] = np.add.reduceat(weighted, starts)
@@ -89,7 +94,7 @@ class NumberLine:
         lows, highs = self._widest_gaps(bins - 1)
         starts = np.append(first, highs)
         lengths, gaps = np.append(lows, last) - starts, highs - lows
-        widest_spanned = lengths.sum() * np.sqrt(len(self._ascending))
+        widest_spanned = lengths.sum() * np.sqrt(self._most_rows)
         if not 0 < widest_spanned < gaps.max():
             return unmoved
         shifts = np.append(0, np.cumsum(lengths[:-1] + gaps.clip(max=widest_spanned)))

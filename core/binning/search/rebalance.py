@@ -6,14 +6,14 @@ from itertools import pairwise
 import numpy as np
 
 from ...columns.numbers import Array
-from ..sample import Sample
+from ..sample import RankedSample
 from .least_cost import improve_cuts, strictly_rising
 
 _LEAST_PROBES = 2048
 _REACH = 24
 
 
-def rebalanced_ranks(sample: Sample, bins: int) -> Array:
+def rebalanced_ranks(sample: RankedSample, bins: int) -> Array:
     """The ranks to cut at for min(bins, distinct values) bins, none of them empty.
 
     It asks the sample only about chosen ranks, so its work depends on the bins and not the rows.
@@ -21,11 +21,14 @@ def rebalanced_ranks(sample: Sample, bins: int) -> Array:
     steps, tied = _explore(sample, max(_LEAST_PROBES, 8 * bins))
     if len(steps) - 1 <= bins:
         return steps[1:-1]
-    walls = _walls_around_heavy_values(steps, tied, bins)
-    shares = _share_out(np.diff(walls), np.diff(steps.searchsorted(walls)), bins)
+    walls = _walls_around_heavy_values(sample, steps, tied, bins)
+    at_walls = sample.weight_below(walls)
+    shares = _share_out(np.diff(at_walls), np.diff(steps.searchsorted(walls)), bins)
     ideals = [
-        start + (stop - start) * np.arange(1, share) // share
-        for (start, stop), share in zip(pairwise(walls), shares, strict=True)
+        sample.ranks_holding(
+            np.array([low + (high - low) * part // share for part in range(1, share)], np.int64)
+        )
+        for (low, high), share in zip(pairwise(at_walls.tolist()), shares, strict=True)
     ]
     steps = np.union1d(steps, np.concatenate(sample.tie_spans(np.concatenate(ideals))))
     wall_places = steps.searchsorted(walls)
@@ -35,15 +38,16 @@ def rebalanced_ranks(sample: Sample, bins: int) -> Array:
     ]
     cuts = np.sort(np.concatenate([wall_places[1:-1], *inner]))
     next_wall = np.append(walls, walls[-1])[walls.searchsorted(steps, "right")]
+    below = sample.weight_below(steps)
 
     def unevenness(starts: Array, stops: Array) -> Array:
-        excess = (steps[stops] - steps[starts]).astype(np.float64) ** 2
+        excess = (below[stops] - below[starts]).astype(np.float64) ** 2
         return np.where(steps[stops] > next_wall[starts], np.inf, excess)
 
     return np.asarray(steps[improve_cuts(cuts, len(steps) - 1, unevenness, _REACH)])
 
 
-def _explore(sample: Sample, probes: int) -> tuple[Array, Array]:
+def _explore(sample: RankedSample, probes: int) -> tuple[Array, Array]:
     """Ranks where the value changes (all of them, or plenty), and which pieces are one value."""
     steps, starts = np.array([0, sample.size]), np.empty(0, np.intp)
     while True:
@@ -53,16 +57,19 @@ def _explore(sample: Sample, probes: int) -> tuple[Array, Array]:
             return steps, tied
         picks = np.unique(np.arange(probes) * unseen[-1] // probes)
         pieces = unseen.searchsorted(picks, "right")
-        found, stops = sample.tie_spans(steps[pieces + 1] - (unseen[pieces] - picks))
+        # Probes at even weights cannot miss a heavy value, however few its rows.
+        even = sample.ranks_holding(np.arange(probes) * (sample.weight // probes))
+        ranks = steps[pieces + 1] - (unseen[pieces] - picks)
+        found, stops = sample.tie_spans(np.append(ranks, even) if sample.is_weighted else ranks)
         starts = np.union1d(starts, found)
         steps = np.union1d(steps, np.concatenate([found, stops]))
 
 
-def _walls_around_heavy_values(steps: Array, tied: Array, bins: int) -> Array:
+def _walls_around_heavy_values(sample: RankedSample, steps: Array, tied: Array, bins: int) -> Array:
     """A value that fills a bin's share gets its own bin, heaviest first, while bins allow."""
-    counts, size = np.diff(steps), int(steps[-1])
-    heavy = np.flatnonzero(tied & (counts * bins >= size))
-    walls = {0, size}
+    counts = np.diff(sample.weight_below(steps))
+    heavy = np.flatnonzero(tied & (counts >= -(-sample.weight // bins) - sample.weight_slack))
+    walls = {0, sample.size}
     for piece in heavy[np.argsort(-counts[heavy], kind="stable")]:
         sides = {int(steps[piece]), int(steps[piece + 1])}
         if len(walls) + len(sides - walls) - 1 <= bins:

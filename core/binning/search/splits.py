@@ -3,16 +3,16 @@
 import heapq
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from operator import itemgetter
 
 import numpy as np
 
 from ...base.progress import checkpoint
-from ...columns.numbers import Array
 from ...kernels.chunks import map_chunks
 from ..sample import Sample
 
 _ROWS_AT_ONCE = 1 << 15
+# Gains closer than this share of each other differ only by rounding.
+_ROUNDING = 1e-11
 
 
 @dataclass(frozen=True, order=True)
@@ -38,7 +38,7 @@ class Splitter:
         self,
         most_bins: int,
         most_depth: int | None = None,
-        least_rows: int = 1,
+        least_weight: int = 1,
         accept: Callable[[Split], bool] = lambda split: True,
     ) -> list[int]:
         """The ranks of the cuts, made best first."""
@@ -47,11 +47,12 @@ class Splitter:
 
         def consider(start: int, stop: int, depth: int) -> None:
             checkpoint()
-            if stop - start < 2 * least_rows or depth == most_depth or len(ranks) + 1 >= most_bins:
+            low, high = map(int, self.sample.weight_below(np.array([start, stop])))
+            if high - low < 2 * least_weight or depth == most_depth or len(ranks) + 1 >= most_bins:
                 return
-            starts, stops = self.sample.tie_spans(
-                np.array([start + least_rows - 1, stop - least_rows])
-            )
+            # The rows that complete the least weight, counting from either end.
+            inner = np.array([low + least_weight - 1, high - least_weight])
+            starts, stops = self.sample.tie_spans(self.sample.ranks_holding(inner))
             first, last = int(stops[0]), int(starts[1])
             if first <= last and (found := self.best(start, stop, first, last)):
                 split = Split(-found[0], start, found[1], stop, depth)
@@ -75,39 +76,33 @@ class SquaredErrorSplitter(Splitter):
         super().__init__(sample)
         assert sample.target and sample.target.numbers is not None
         amounts = sample.in_order(sample.target.numbers)
+        self._changes = amounts[1:] != amounts[:-1]
         amounts /= 2
         amounts -= amounts.min()
         amounts /= amounts.max() or 1
-        amounts *= 2.0 ** (62 - sample.size.bit_length())
+        amounts *= 2.0 ** (62 - sample.weight.bit_length())
         # Through each row, and in the amounts' own memory.
         self._totals = amounts.view(np.int64)
-        map_chunks(lambda s: np.copyto(self._totals[s], amounts[s].round(), "unsafe"), sample.size)
+
+        def weigh(piece: slice) -> None:
+            ranks = np.arange(piece.start, min(piece.stop, sample.size) + 1)
+            self._totals[piece] = (amounts[piece] * np.diff(sample.weight_below(ranks))).round()
+
+        map_chunks(weigh, sample.size)
         self._totals.cumsum(out=self._totals)
 
     def best(self, start: int, stop: int, first: int, last: int) -> tuple[float, int] | None:
-        rows, before = stop - start, int(self._totals[start - 1]) if start else 0
-        mean, rest = divmod(int(self._totals[stop - 1]) - before, rows)
-
-        def excess(sizes: Array) -> Array:
-            """Over the mean, of so many rows from the start."""
-            totals = self._totals[start:].take(sizes - 1)
-            return np.asarray(totals - before - sizes * mean - sizes * (rest / rows))
-
-        def best_within(low: int) -> tuple[float, int]:
-            sizes = self.sample.steps_within(low, min(low + _ROWS_AT_ONCE, last + 1)) - start
-            gains = excess(sizes) ** 2 * rows / (sizes * (rows - sizes))
-            return (
-                (float(gains.max()), start + int(sizes[gains.argmax()])) if len(sizes) else (-1, 0)
-            )
-
-        every_size = (
-            np.arange(at, min(at + _ROWS_AT_ONCE, rows)) for at in range(1, rows, _ROWS_AT_ONCE)
-        )
-        if not rest and not any(excess(sizes).any() for sizes in every_size):
+        if not self._changes[start : stop - 1].any():
             return None
-        return max(map(best_within, range(first, last + 1, _ROWS_AT_ONCE)), key=itemgetter(0))
-
-
-def rows_in_share(share: float, rows: int) -> int:
-    """At least one row, and never less than the share."""
-    return max(1, int(np.ceil(round(share * rows, 6))))
+        before = int(self._totals[start - 1]) if start else 0
+        low, high = map(int, self.sample.weight_below(np.array([start, stop])))
+        mean = (int(self._totals[stop - 1]) - before) / (high - low)
+        best, rank = -1.0, first
+        for at in range(first, last + 1, _ROWS_AT_ONCE):
+            ranks = self.sample.steps_within(at, min(at + _ROWS_AT_ONCE, last + 1))
+            below = self.sample.weight_below(ranks)
+            excess = self._totals.take(ranks - 1) - before - (below - low) * mean
+            gains = excess**2 * (1 / (below - low) + 1 / (high - below))
+            if (most := gains.max(initial=-1)) > max(best * (1 + _ROUNDING), -1):
+                best, rank = most, int(ranks[(gains >= most * (1 - _ROUNDING)).argmax()])
+        return best, rank

@@ -1,13 +1,15 @@
-"""A bin's range in plain words."""
+"""What a bin holds, in plain words."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from ..base.decimals import Number, is_whole, shortened, written
-from ..columns.numbers import Array
-from .exact_edges import Closed
+from ...base.decimals import Number, is_whole, shortened, written
+from ...base.words import joined
+from ...columns.numbers import Array
+from ...kernels.thresholds import Closed
+from .scale import NUMBERS, Scale
 
 Counter = Callable[[Sequence[Number]], Array]
 """How many values lie on the lower side of each of some edges."""
@@ -17,34 +19,53 @@ BLANK_LABEL = "blank"
 _SHORT_DIGITS = 6
 # A decimal that anyone worked out or typed is shorter than this; a third or a seventh is not.
 _LONG_FRACTION_DIGITS = 12
+_CATEGORIES_NAMED = 6
+
+# The first bin, those between, and the last.
+_AMOUNTS = {
+    "right": ("{} or less", "over {} up to {}", "over {}"),
+    "left": ("under {}", "from {} to under {}", "{} or more"),
+}
+_MOMENTS = {
+    "right": ("{} or earlier", "after {} up to {}", "after {}"),
+    "left": ("before {}", "from {} to before {}", "{} or later"),
+}
 
 
 def range_labels(
-    edges: Sequence[Number], closed: Closed, count_below: Counter | None = None
+    edges: Sequence[Number],
+    closed: Closed,
+    scale: Scale = NUMBERS,
+    count_below: Counter | None = None,
 ) -> list[str]:
-    """One distinct label for each regular bin. Given a way to count the values, long fractions
+    """One distinct label for each interval. Given a way to count the values, long fractions
     are shortened as far as leaves every one of those values in the bin that its label claims."""
     if not edges:
         return ["any value"]
-    texts = [written(edge) for edge in edges]
-    if count_below:
-        texts = _shortened(edges, count_below)
+    is_plain = scale.edge_kind == "number"
+    texts = (
+        _shortened(edges, count_below) if count_below and is_plain else [*map(scale.shown, edges)]
+    )
+    first, between, last = (_AMOUNTS if is_plain or scale.holds == "duration" else _MOMENTS)[closed]
     # No label starts with a minus sign, which a spreadsheet would take for a formula.
-    if closed == "right":
-        first = f"at most {texts[0]}" if edges[0] < 0 else f"{texts[0]} or less"
-        between, last = "over {} up to {}", f"over {texts[-1]}"
-    else:
-        last = f"at least {texts[-1]}" if edges[-1] < 0 else f"{texts[-1]} or more"
-        first, between = f"under {texts[0]}", "from {} to under {}"
+    if first.format(texts[0]).startswith("-"):
+        first = "at most {}"
+    if last.format(texts[-1]).startswith("-"):
+        last = "at least {}"
     middle = [
         between.format(low, high) if low != high else f"empty bin {number} at {low}"
         for number, (low, high) in enumerate(pairwise(texts), 2)
     ]
-    return [first, *middle, last]
+    return [first.format(texts[0]), *middle, last.format(texts[-1])]
 
 
-def extra_labels(special_values: Sequence[Number], missing_bin: bool) -> list[str]:
-    return [f"code {written(code)}" for code in special_values] + [BLANK_LABEL] * missing_bin
+def group_label(categories: Sequence[str]) -> str:
+    is_long = len(categories) > _CATEGORIES_NAMED + 1
+    return joined(categories, most=_CATEGORIES_NAMED) if is_long else ", ".join(categories)
+
+
+def code_label(code: Number, scale: Scale = NUMBERS) -> str:
+    return f"code {scale.shown(code)}"
 
 
 def _shortened(edges: Sequence[Number], count_below: Counter) -> list[str]:

@@ -1,29 +1,52 @@
-"""How a target's classes fall along a sorted column."""
+"""How a target's classes fall along a sorted column.
+
+`PlainClassCounts` says what is computed, and serves weighted rows. `ClassCounts` never lines the
+rows up, which would take longer than all the rest of a fit and twice the memory.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from ...base import limits
-from ...base.words import quoted
-from ...columns.numbers import Array
-from ...kernels.chunks import CHUNK, joined_chunks, rank_type
-from ...kernels.totals import bin_counts
-from ..target import Target
+from ..columns.numbers import Array
+from .chunks import CHUNK, joined_chunks, rank_type
+from .totals import bin_counts
 
 _CLASSES_PICKED_OUT, _BATCHES = 8, 8
 
 
+class PlainClassCounts:
+    def __init__(self, classes: int, codes: Array, weights: Array) -> None:
+        """Each row's class and whole weight, in order of value."""
+        self._codes, self._weights = codes, weights
+        sizes = bin_counts(codes, classes)
+        self._ranks = np.split(codes.argsort(kind="stable"), sizes.cumsum()[:-1])
+        self._running = [np.append(0, weights[ranks].cumsum()) for ranks in self._ranks]
+
+    def below(self, ranks: Array) -> Array:
+        """For each rank where a new value starts, the weight of each class below it."""
+        classes = zip(self._ranks, self._running, strict=True)
+        return np.array([running[own.searchsorted(ranks)] for own, running in classes]).T
+
+    def rows_within(self, low: int, high: int) -> tuple[Array, Array, Array]:
+        """Of the rows between two such ranks, listed class by class: how many each class has, their
+        weights, and the places that put them in order of value."""
+        codes = self._codes[low:high]
+        listed = codes.argsort(kind="stable")
+        order = np.empty_like(listed)
+        order[listed] = np.arange(len(listed))
+        return bin_counts(codes, len(self._ranks)), self._weights[low:high][listed], order
+
+
 class ClassCounts:
-    """It keeps each class's sorted values, except the commonest's: those are all the others.
+    """For rows of weight 1. It keeps each class's sorted values, except the commonest's: those are
+    all the others.
 
     Where that is over half of the rows, each value is kept as its first rank, in half the memory.
     """
 
-    def __init__(self, target: Target, codes: Array, values: Array, ascending: Array) -> None:
+    def __init__(self, classes: int, codes: Array, values: Array, ascending: Array) -> None:
         """`codes` and `values` are whole columns. The code of a row that is left out is -1."""
-        classes, subject = len(target.classes), f"The target {quoted(target.name)} has"
-        limits.check(classes, limits.CLASSES, subject, "classes", "target")
         sizes = bin_counts(codes, classes)
         self._ascending, self._commonest = ascending, int(np.argmax(sizes))
         sizes[self._commonest] = 0
@@ -31,7 +54,6 @@ class ClassCounts:
         self._groups = list(map(self._sorted_keys, _grouped(values, codes, sizes)))
 
     def below(self, ranks: Array) -> Array:
-        """For each rank where a new value starts, how many rows of each class lie below it."""
         if self._by_rank:
             keys = (ranks - 1).astype(self._groups[0].dtype)
         else:
@@ -41,10 +63,9 @@ class ClassCounts:
         counts[self._commonest] = ranks - counts.sum(axis=0)
         return counts.T
 
-    def order_within(self, starts: Array, stops: Array) -> Array:
-        """The rows between two results of `below`, listed class by class, are put in order of
-        value by these places."""
-        sizes, low, high = stops - starts, starts.sum(), stops.sum()
+    def rows_within(self, low: int, high: int) -> tuple[Array, Array, Array]:
+        starts, stops = self.below(np.array([low, high]))
+        sizes = stops - starts
         keys = np.concatenate([g[a:b] for g, a, b in zip(self._groups, starts, stops, strict=True)])
         order = keys.argsort(kind="stable")
         keys = keys[order]
@@ -57,7 +78,7 @@ class ClassCounts:
         is_common[places] = False
         result = is_common.cumsum() + (before - 1)
         result[places] = order + count * (order >= before)
-        return np.asarray(result)
+        return sizes, np.ones(high - low, np.int64), result
 
     def _sorted_keys(self, group: Array) -> Array:
         group.sort()

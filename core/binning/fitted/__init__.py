@@ -1,0 +1,1 @@
+"""Fitted bins: what is saved, and all that apply, the editor, reports and exports read."""

@@ -1,0 +1,116 @@
+"""Grouping categories: as the mode or the user lists them, or by their rates."""
+
+import numpy as np
+
+from ...base import limits
+from ...base.decimals import written
+from ...base.errors import Code, StudioError
+from ...base.notices import notify
+from ...base.words import folded, quoted
+from ...columns.classes import Classes
+from ...columns.numbers import NumberColumn
+from ..fitted.labels import group_label
+from ..fitted.partitions import OTHER_LABEL, CategoryGroups, checksums
+from ..measures import Measures, total_bins
+from ..mode import EdgeMode, Grouping, GroupingMode
+from ..settings import BinningOptions
+from .intervals import supervised_edges
+from .memory_sample import MemorySample
+from .parts import Offer, Parts
+from .rows import MemoryRows
+
+_UNSEEN_LABEL = "not seen in fitting"
+# Two weights or rates that agree to this many digits differ only by rounding.
+_DIGITS = 12
+
+
+def group_categories(rows: MemoryRows, options: BinningOptions, offer: Offer) -> Parts:
+    classes, method = rows.cells, options.method
+    assert isinstance(classes, Classes)
+    limits.check(len(classes.names), limits.CATEGORIES, f"{quoted(rows.name)} has", "categories")
+    target = rows.target if method.supervised else None
+    measures = Measures(total_bins(classes.codes, len(classes.names), target, rows.weights))
+    codes = set(map(written, rows.scale.suitable(options.special_values or ())))
+    seen = {
+        name: code
+        for code, name in enumerate(classes.names)
+        if measures.weights[code] and name not in codes
+    }
+    if options.edited_groups is not None:
+        notify(
+            f"The groups of {quoted(rows.name)} were edited by hand, so the mode does not set them."
+        )
+        grouping = options.edited_groups
+        grouping = grouping if any(None in each for each in grouping) else [*grouping, [None]]
+    elif isinstance(method, GroupingMode):
+        weights = {name: float(measures.weights[code]) for name, code in seen.items()}
+        grouping = method.find_groups(weights)
+    else:
+        grouping = _by_rate(rows, seen, measures, options, offer)
+    return _parts(grouping, list(seen), method.supervised)
+
+
+def _parts(grouping: Grouping, seen: list[str], is_ordered: bool) -> Parts:
+    spare = not any(None in each for each in grouping)
+    grouping = [*grouping, [None]] if spare else grouping
+    groups = [[name for name in each if name is not None] for each in grouping]
+    other = next(part for part, each in enumerate(grouping) if None in each)
+    listed = {folded(name) for each in groups for name in each}
+    rest = "All others" if folded(OTHER_LABEL) in listed else OTHER_LABEL
+    labels = [*map(group_label, groups)]
+    labels[other] = _UNSEEN_LABEL if spare else ", ".join(filter(None, [labels[other], rest]))
+    others = checksums(name for name in seen if folded(name) not in listed)
+    partition = CategoryGroups(groups=groups, other=other, seen_others=others)
+    return Parts(partition, labels, None if groups[other] else other, spare, is_ordered)
+
+
+def _by_rate(
+    rows: MemoryRows,
+    seen: dict[str, int],
+    measures: Measures,
+    options: BinningOptions,
+    offer: Offer,
+) -> Grouping:
+    """The mode cuts the categories' order of rate, as it would a column of numbers."""
+    classes, method, target = rows.cells, options.method, rows.target
+    assert isinstance(classes, Classes) and isinstance(method, EdgeMode) and target
+    by_mean = method.sees_amounts(target)
+    if not by_mean and target.event is None:
+        raise StudioError(
+            Code.WRONG_TYPE,
+            f"The categories of {quoted(rows.name)} are put in order of the target's rate, which "
+            f"needs two classes or an amount, but {quoted(target.name)} has {len(target.classes)} "
+            "classes. Use the Group Categories mode, or another target.",
+            "target",
+        )
+    known = target.known if rows.weights is None else rows.weights[target.known]
+    row_weight = known.sum() / max(np.count_nonzero(known), 1) or 1
+    sizes = (measures.target_weights / row_weight).round(_DIGITS - 3)
+    common = [name for name, code in seen.items() if sizes[code] >= options.min_category_rows]
+    rare = [code for code in seen.values() if 0 < sizes[code] < options.min_category_rows]
+    members: dict[str | None, list[int]] = {name: [seen[name]] for name in common}
+    members |= {None: rare} if rare else {}
+    if not members:
+        notify(f"{quoted(rows.name)} has no values to find groups from.")
+        return []
+    rates = measures.target_means if by_mean else measures.event_rates
+
+    def rank(name: str | None) -> tuple[float, str]:
+        weights = measures.target_weights[members[name]]
+        rate = (rates[members[name]] * (weights / weights.sum())).sum()
+        return float(f"{rate:.{_DIGITS}g}"), folded(name or OTHER_LABEL)
+
+    order = sorted(members, key=rank)
+    if order == [None]:
+        message = f"No category of {quoted(rows.name)} has {options.min_category_rows:,} rows"
+        notify(f"{message}, so it gets one bin. It may be an identifier.", "min_category_rows")
+        return [order]
+    places = np.full(len(classes.names) + 1, -1, np.int32)
+    for place, name in enumerate(order):
+        places[members[name]] = place
+    values = places.take(classes.codes)
+    column = NumberColumn(values, values < 0 if values.min() < 0 else None)
+    sample = MemorySample(rows.name, column, "right", target=target, weights=rows.weights)
+    edges = supervised_edges(sample, method.for_rising_rates(), offer)
+    stops = [int(edge) + 1 for edge in edges]
+    return [order[start:stop] for start, stop in zip([0, *stops], [*stops, None], strict=True)]

@@ -1,0 +1,146 @@
+"""Which of a dataset's columns are binned, and how the cells of each are read."""
+
+from collections.abc import Collection
+
+import pandas as pd
+
+from ...base.errors import Code, Remedy, StudioError
+from ...base.words import folded
+from ...columns.classes import classify
+from ...columns.dates import read_moments
+from ...columns.diagnosis import mostly_numbers, wholly_blank
+from ...columns.names import column_names, find_columns
+from ...columns.numbers import check_numbers, column_type, column_types, number_column
+from ...columns.selection import select, select_numbers
+from ...settings.typed_dates import read_date
+from ..fitted.partitions import Cells
+from ..fitted.scale import NUMBERS, TODAY, Scale, moments_of
+from ..mode import GroupingMode, PeriodMode
+from ..settings import BinningOptions
+from ..target import check_not_a_mistyped_amount
+
+_CATEGORIES = ("text", "categorical", "boolean")
+
+
+def choose_columns(
+    dataset: pd.DataFrame, options: BinningOptions, roles: Collection[int]
+) -> list[int]:
+    """`roles` are the places of the target, the weight and the groups. Every unsuitable column is
+    named in one error."""
+    names = column_names(dataset)
+    if options.columns is None:
+        places = _by_default(dataset, options, roles)
+    else:
+        places = select(dataset, options.columns)
+        # A column that is named outright is binned, unless its own values would be its target.
+        places = [
+            place
+            for place in places
+            if place not in roles
+            or (isinstance(options.columns, list) and not _is_own_target(options, names[place]))
+        ]
+    if not places:
+        message = "Only the target is chosen. Choose another column, one that holds numbers."
+        raise StudioError(Code.NOTHING_SELECTED, message, "columns")
+    find_columns(names, [names[place] for place in places], "columns")
+    _check_types([dataset.iloc[:, place] for place in places], options)
+    return places
+
+
+def read_cells(
+    column: pd.Series, dataset: pd.DataFrame, options: BinningOptions
+) -> tuple[Scale, Cells]:
+    """For a column that `choose_columns` has passed, under its own settings."""
+    holds = _read_as(column, options)
+    if holds == "number":
+        return NUMBERS, number_column(column)
+    if holds == "category":
+        classes = classify(column)
+        if options.method.supervised:
+            check_not_a_mistyped_amount(column, classes, "columns")
+        return Scale(holds="category"), classes
+    is_calendar = isinstance(options.method, PeriodMode)
+    if is_calendar:
+        moments = moments_of(column, "date", options.day_first, dataset)
+    else:
+        moments = read_moments(column, options.day_first, dataset)
+    order = options.day_first if moments.day_first is None else moments.day_first
+    scale, ends = Scale(holds=moments.kind, day_first=order), None
+    if options.as_of is not None and moments.kind == "date" and not is_calendar:
+        as_of = as_of_column(dataset, options)
+        if as_of is not None:
+            ends = moments_of(dataset.iloc[:, as_of], "date", options.day_first, dataset)
+        scale = Scale(
+            holds="date",
+            day_first=order,
+            time_unit=options.time_unit,
+            as_of=_as_of_date(options.as_of) if as_of is None else None,
+            as_of_column=None if as_of is None else column_names(dataset)[as_of],
+            as_of_day_first=ends.day_first if ends else None,
+        )
+    return scale, scale.count(moments, ends)
+
+
+def as_of_column(dataset: pd.DataFrame, options: BinningOptions) -> int | None:
+    names = column_names(dataset)
+    if options.as_of is None or folded(options.as_of) not in map(folded, names):
+        return None
+    return find_columns(names, [options.as_of], "as_of")[0]
+
+
+def _as_of_date(typed: str) -> str:
+    try:
+        return TODAY if folded(typed) == TODAY else read_date(typed).isoformat()
+    except StudioError as error:
+        message = f"Count the time up to: {error.message} Or type today, or a column's name."
+        raise StudioError(error.code, message, "as_of") from None
+
+
+def _by_default(
+    dataset: pd.DataFrame, options: BinningOptions, roles: Collection[int]
+) -> list[int]:
+    """All of the types that the mode is for, or else all numbers; but none that is blank."""
+    wanted = ("date",) if options.as_of is not None else options.method.default_types
+    taken = {*roles, as_of_column(dataset, options)}
+    places = [
+        p for p, kind in enumerate(column_types(dataset)) if kind in wanted and p not in taken
+    ]
+    if "date" in wanted and not places:
+        message = "The dataset has no column of dates. Choose another mode, or the columns to bin."
+        raise StudioError(Code.NOTHING_SELECTED, message, "columns")
+    if "numeric" in wanted or not places:
+        places = select_numbers(dataset, None, roles)
+    return places
+
+
+def _is_own_target(options: BinningOptions, name: str) -> bool:
+    return folded(name) == folded(options.target) and options.for_column(name).method.supervised
+
+
+def _read_as(column: pd.Series, options: BinningOptions) -> str:
+    method, kind = options.method, column_type(column)
+    if isinstance(method, GroupingMode) or (method.supervised and kind in _CATEGORIES):
+        return "category"
+    return "date" if kind == "date" or isinstance(method, PeriodMode) else "number"
+
+
+def _check_types(columns: list[pd.Series], options: BinningOptions) -> None:
+    numbers = [c for c in columns if _read_as(c, options.for_column(str(c.name))) == "number"]
+    try:
+        check_numbers(numbers, "columns")
+    except StudioError as error:
+        words = [
+            str(column.name)
+            for column in numbers
+            if column_type(column) in _CATEGORIES
+            and not (mostly_numbers(column) or wholly_blank(column))
+        ]
+        if error.remedy or not words:
+            raise
+        label = "Group its categories" if len(words) == 1 else "Group their categories"
+        remedy = Remedy(label, changes=options.changed_for(words, {"mode": "categories"}))
+        message = error.message.replace("Choose columns of numbers.", _GROUP_THEM)
+        raise StudioError(error.code, message, error.field, remedy) from None
+
+
+_GROUP_THEM = "Use the Group Categories mode for text, or choose columns of numbers."

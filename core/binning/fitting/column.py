@@ -1,0 +1,104 @@
+"""Fitting one column: a partition and its bins, for all its rows or for each group of them."""
+
+from collections.abc import Mapping
+
+import msgspec
+import numpy as np
+
+from ...base import limits
+from ...base.errors import StudioError
+from ...base.notices import Notice, collect_notices, notify
+from ...base.progress import checkpoint
+from ...base.words import counted, quoted
+from ...columns.numbers import Array
+from ...columns.row_groups import GroupKey, group_title
+from ...kernels.assign import code_type
+from ..fitted.bins import Binning
+from ..fitted.column import AMOUNTS, SUFFIX, FittedColumn
+from ..measures import Measures
+from ..mode import PeriodMode
+from ..settings import BinningOptions
+from .arrange import arrange_bins
+from .bin_values import as_numbers, bin_values
+from .categories import group_categories
+from .intervals import cut_at_edges
+from .parts import Offer
+from .periods import span_periods
+from .rows import MemoryRows, Rows
+
+_GROUPS_WITH_NOTICES_NAMED = 3
+
+
+def fit_binning(
+    rows: Rows, options: BinningOptions, offer: Offer, group: GroupKey = ()
+) -> tuple[Binning, Array | None]:
+    """With each row's place in its bins, if the rows are at hand."""
+    if isinstance(rows, MemoryRows) and isinstance(options.method, PeriodMode):
+        parts = span_periods(rows, options)
+    elif isinstance(rows, MemoryRows) and rows.scale.holds == "category":
+        parts = group_categories(rows, options, offer)
+    else:
+        parts = cut_at_edges(rows, options, group_title(group), offer)
+    binning = arrange_bins(parts, options, rows.name, rows.scale)
+    totals, places = rows.total(binning, with_means=options.writes == "mean")
+    values = bin_values(binning, Measures(totals), options, rows.is_sparse)
+    bins = [
+        msgspec.structs.replace(each, totals=total, value=value)
+        for each, total, value in zip(binning.bins, totals, values, strict=True)
+    ]
+    return msgspec.structs.replace(binning, group=group, bins=bins), places
+
+
+def fit_groups(
+    rows: MemoryRows, groups: Mapping[GroupKey, Array], options: BinningOptions, offer: Offer
+) -> tuple[list[Binning], Array]:
+    """Each group as if it were the whole dataset."""
+    binnings, placed, bins = [], [], 0
+    noticed: list[tuple[str, list[Notice]]] = []
+    for key, members in groups.items():
+        checkpoint()
+        where = f"In the group {quoted(group_title(key))}"
+        with collect_notices() as notices:
+            try:
+                binning, places = fit_binning(rows.take(members), options, offer, key)
+            except StudioError as error:
+                raise StudioError(error.code, f"{where}: {error.message}", error.field) from None
+        noticed += [(where, notices)] if notices else []
+        binnings.append(binning)
+        placed.append((members, places, bins))
+        bins += len(binning.bins)
+        limits.check(bins, limits.ALL_BINS, f"{quoted(rows.name)} has", "bins in all", "within")
+    for where, notices in noticed[:_GROUPS_WITH_NOTICES_NAMED]:
+        for notice in notices:
+            notify(f"{where}: {notice.message}", notice.field, notice.remedy)
+    if (more := len(noticed) - _GROUPS_WITH_NOTICES_NAMED) > 0:
+        notify(f"{quoted(rows.name)} has such notices in {counted(more, 'more group')}.", "within")
+    everywhere = np.empty(sum(map(len, groups.values())), code_type(bins))
+    for members, places, start in placed:
+        everywhere[members] = np.asarray(places, everywhere.dtype) + start
+    return binnings, everywhere
+
+
+def fitted_column(
+    rows: Rows, binnings: list[Binning], options: BinningOptions, within: tuple[str, ...] = ()
+) -> FittedColumn:
+    written = {each.value for binning in binnings for each in binning.bins} - {None}
+    is_named = any(each.name for binning in binnings for each in binning.bins)
+    if options.writes == "name" and is_named and (numbers := as_numbers(written)):
+        binnings = [
+            msgspec.structs.replace(
+                binning,
+                bins=[msgspec.structs.replace(b, value=numbers.get(b.value)) for b in binning.bins],
+            )
+            for binning in binnings
+        ]
+    return FittedColumn(
+        name=rows.name,
+        new_name=options.new_name or rows.name + SUFFIX * (options.output_mode != "inplace"),
+        settings=options.record(),
+        bin_values=options.writes,
+        categorical=options.categorical and options.writes not in AMOUNTS,
+        scale=rows.scale,
+        within=within,
+        binnings=binnings,
+    )

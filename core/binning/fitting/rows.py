@@ -1,0 +1,101 @@
+"""One column's rows, or one group's, as fitting needs them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+import numpy as np
+
+from ...base.decimals import Number
+from ...base.notices import collect_notices
+from ...columns.numbers import Array, NumberColumn
+from ...kernels.thresholds import Closed
+from ..fitted.bins import Binning
+from ..fitted.partitions import Cells
+from ..fitted.scale import Scale
+from ..measures import Totals, total_bins
+from ..sample import NO_SHARES, RankedSample
+from ..target import Target
+from .memory_sample import MemorySample
+
+
+class Rows(Protocol):
+    """All that cutting at edges asks of them, wherever they are held."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def scale(self) -> Scale: ...
+
+    @property
+    def is_sparse(self) -> bool: ...
+
+    def sample(
+        self, closed: Closed, codes: Sequence[Number], shares: Array = NO_SHARES
+    ) -> RankedSample:
+        """Whether or not they have a target."""
+
+    def total(self, binning: Binning, with_means: bool) -> tuple[list[Totals], Array | None]:
+        """Each bin's totals and, if the rows are at hand, their places."""
+
+
+@dataclass(frozen=True)
+class MemoryRows:
+    name: str
+    scale: Scale
+    cells: Cells
+    target: Target | None = None
+    weights: Array | None = None
+    is_sparse: bool = False
+    _samples: dict[tuple[object, object], MemorySample] = field(default_factory=dict, init=False)
+    """Kept, so that trying other settings on the same rows does not sort them again."""
+
+    def take(self, rows: Array) -> "MemoryRows":
+        return replace(
+            self,
+            cells=self.cells.take(rows),
+            target=self.target and self.target.take(rows),
+            weights=None if self.weights is None else self.weights.take(rows),
+            is_sparse=False,
+        )
+
+    def sample(
+        self, closed: Closed, codes: Sequence[Number], shares: Array = NO_SHARES
+    ) -> MemorySample:
+        is_complete = self.target is not None and self.target.is_complete
+        return self._sample(closed, codes, self.target if is_complete else None, shares)
+
+    def labelled(self, closed: Closed, codes: Sequence[Number]) -> MemorySample:
+        """Only the rows that have a target."""
+        return self._sample(closed, codes, self.target, NO_SHARES)
+
+    def total(self, binning: Binning, with_means: bool) -> tuple[list[Totals], Array]:
+        with collect_notices():  # These are the very rows that were fitted.
+            places = binning.place(self.cells, self.name, self.scale)
+        values = (
+            self.cells.floats() if with_means and isinstance(self.cells, NumberColumn) else None
+        )
+        if values is not None:  # A code that is merged into a bin is still not an amount.
+            values = np.where(np.isin(values, binning.special_codes), np.nan, values)
+        return total_bins(places, len(binning.bins), self.target, self.weights, values), places
+
+    def _sample(
+        self, closed: Closed, codes: Sequence[Number], target: Target | None, shares: Array
+    ) -> MemorySample:
+        assert isinstance(self.cells, NumberColumn)
+        key = closed, tuple(codes)
+        if any(kept != key for kept, _ in self._samples):
+            self._samples.clear()
+        if (key, target) not in self._samples:
+            self._samples[key, target] = MemorySample(
+                self.name,
+                self.cells,
+                closed,
+                codes,
+                scale=self.scale,
+                target=target,
+                weights=self.weights,
+                shares=shares,
+            )
+        return self._samples[key, target]

@@ -1,0 +1,39 @@
+from typing import Annotated
+
+from ...columns.periods import Period
+from ...settings.parameters import About, Kind
+from ..fitted.partitions import Periods
+from ..mode import PeriodMode
+
+
+class Calendar(PeriodMode, frozen=True):
+    """Each date is written as its year, quarter, month, week or day, such as 2026-Q1. New dates
+    get their own periods."""
+
+    key = "calendar"
+    label = "Calendar Periods"
+    menu_order = 13
+
+    period: Annotated[
+        Period,
+        About(
+            Kind.CHOICE,
+            "Period",
+            "Weeks are ISO weeks, which start on Monday.",
+            choices={each: each.title() for each in ("year", "quarter", "month", "week", "day")},
+        ),
+    ] = "month"
+    year_starts: Annotated[
+        int,
+        About(
+            Kind.WHOLE,
+            "The year starts in month",
+            "For a financial year. With 4, April 2026 is in 2026/27 and in 2026/27-Q1.",
+            low=1,
+            high=12,
+            advanced=True,
+        ),
+    ] = 1
+
+    def calendar(self) -> Periods:
+        return Periods(period=self.period, year_starts=self.year_starts)

@@ -1,0 +1,36 @@
+"""The rows that share their values in some columns."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from ..kernels.assign import code_type
+from ..kernels.totals import bin_counts
+from .classes import classify
+from .numbers import Array
+
+GroupKey: TypeAlias = tuple[str, ...]
+"""A category of each column. A blank is ""."""
+
+
+def row_groups(columns: Sequence[pd.Series]) -> dict[GroupKey, Array]:
+    """The places of each group's rows, in an order of groups that ignores the order of rows."""
+    keys: list[GroupKey] = [()]
+    codes = np.zeros(len(columns[0]), np.int8)
+    for classes in map(classify, columns):
+        names = ["", *classes.names]
+        if len(keys) == 1:
+            pairs, codes = np.arange(len(names)), classes.codes + 1
+        else:
+            codes, pairs = pd.factorize(codes * np.int64(len(names)) + classes.codes + 1, sort=True)
+        keys = [(*keys[pair // len(names)], names[pair % len(names)]) for pair in pairs.tolist()]
+    # NumPy sorts narrow whole numbers by counting, which is many times quicker.
+    order = codes.astype(code_type(len(keys)), copy=False).argsort(kind="stable")
+    rows = np.split(order, bin_counts(codes, len(keys)).cumsum()[:-1])
+    return {key: each for key, each in zip(keys, rows, strict=True) if len(each)}
+
+
+def group_title(key: GroupKey) -> str:
+    return ", ".join(name or "(blank)" for name in key)
