@@ -33,6 +33,10 @@ class Area(NamedTuple):
         rows_meet = self.top <= other.bottom and other.top <= self.bottom
         return rows_meet and self.left <= other.right and other.left <= self.right
 
+    def is_over(self, row: int, column: int) -> bool:
+        """Whether it is several cells of this one's column, all above it."""
+        return self.left == self.right == column and self.top < self.bottom < row
+
     def joined(self, other: Area) -> Area:
         return Area(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 

@@ -1,10 +1,8 @@
-"""A column as the cells of a sheet, and their XML. Text is only ever text."""
+"""A column as the cells of a sheet: what each holds, and its number format."""
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass
-from typing import cast
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -12,35 +10,24 @@ from numpy.typing import NDArray
 
 from ...base import lazy_polars as pl
 from ...base.errors import Code, StudioError
+from ...base.progress import checkpoint
 from ...base.words import quoted
+from ...columns.names import column_names
+from ...columns.text_numbers import words
 from ..grid import Grid
 from ..plain_columns import plain_frame
 from ..source import Source
 from . import moments, number_formats
-from .area import column_letters
-from .number_formats import GENERAL, NumberFormat, number_texts
+from .number_formats import GENERAL, NumberFormat
 from .sheet import Held, Sheet
 
 CELL_CHARACTERS = 32_767
 
+_CELLS_MEASURED = 1000
 _EXCEL_WHOLE_LIMIT = 10**15
 # Excel's general format would show twelve digits or more as 1.23457E+11.
 _SHOWN_IN_FULL_BELOW = 10**11
 _ERRORS = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"]
-_FOR_WANT_OF_A_FORMAT = {
-    Held.DATE: number_formats.DATE,
-    Held.TIME: number_formats.TIME,
-    Held.DURATION: number_formats.DURATION,
-}
-# What stands around the content of each of the first kinds of `Held`.
-_MARKUP = (
-    ("><:v>", "</:v></:c>"),
-    (' t="inlineStr"><:is><:t xml:space="preserve">', "</:t></:is></:c>"),
-    (' t="b"><:v>', "</:v></:c>"),
-    (' t="e"><:v>', "</:v></:c>"),
-    ("/>", ""),
-)
-_NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 
 
 @dataclass(frozen=True)
@@ -59,52 +46,57 @@ class Cells:
     def usual_format(self) -> NumberFormat:
         return self.formats.get(int(np.bincount(self.format_keys, minlength=1).argmax()), GENERAL)
 
-    def xml(
-        self, part: slice, rows: pl.Series, column: int, styles: NDArray[np.intp], prefix: str = ""
-    ) -> pl.Series:
-        """For a part of the cells, given the row number (as text) and the style of each."""
-        held = self.held[part]
-        numbers = number_texts(self.numbers[part])
-        content = numbers.fill_null(_escaped(self.texts[part])) if numbers.has_nulls() else numbers
-        markup = [[re.sub("(?<=[</]):", prefix, tag) for tag in tags] for tags in _MARKUP]
-        used = np.flatnonzero(np.bincount(styles))
-        openings = ['"' + f' s="{s}"' * bool(s) + tags[0] for s in used for tags in markup]
-        return pl.select(
-            pl.concat_str(
-                pl.lit(f'<{prefix}c r="{column_letters(column)}'),
-                rows,
-                pl.Series(openings).gather(np.searchsorted(used, styles) * len(markup) + held),
-                content,
-                pl.Series([tags[1] for tags in markup]).gather(held),
-                ignore_nulls=True,
-            )
-        ).to_series()
-
 
 def sheet_of(source: Source | None) -> Sheet | None:
     return source.cells.book if source and isinstance(source.cells, Grid) else None
 
 
-def source_cells(source: Source, sheet: Sheet, origin: int, rows: pd.Index) -> Cells:
+def dataset_cells(dataset: pd.DataFrame, source: Source, origins: list[int | None]) -> list[Cells]:
+    sheet, columns = sheet_of(source), []
+    for place, (name, origin) in enumerate(zip(column_names(dataset), origins, strict=True)):
+        checkpoint()
+        if origin is None:
+            columns.append(value_cells(name, dataset.iloc[:, place]))
+        elif sheet:
+            columns.append(_sheet_cells(sheet, source.places[origin], dataset.index))
+        else:
+            columns.append(_typed_cells(name, dataset.iloc[:, place], source, origin))
+    return columns
+
+
+def _typed_cells(name: str, column: pd.Series, source: Source, origin: int) -> Cells:
+    """A column from a text file. Its percentages show as such, and it keeps its words."""
+    cells = value_cells(name, column)
+    if column.dtype.kind not in "iuf":
+        return cells
+    is_blank = cells.held == Held.NOTHING
+    if column.dtype.kind == "f" and not is_blank.all():
+        typed = source.texts(origin, column.index[~is_blank][:_CELLS_MEASURED])
+        if typed.str.contains("%", literal=True).all():
+            decimals = typed.str.extract(r"[.,]([0-9]{1,9})\s*%").str.len_bytes().max() or 0
+            cells = replace(cells, formats={0: f"{0:.{decimals}%}"})
+    if source.wishes[column_names(source.values)[origin]].kind == "number" and is_blank.any():
+        typed = source.texts(origin, column.index)
+        is_word = is_blank & words(typed).fill_null(False).to_numpy()
+        cells.held[is_word] = Held.TEXT
+        cells = replace(cells, texts=typed.zip_with(pl.Series(is_word), cells.texts))
+    return cells
+
+
+def _sheet_cells(sheet: Sheet, place: int, rows: pd.Index) -> Cells:
     """A column just as the workbook that it came from holds it."""
-    place, looks = source.places[origin], sheet.looks
+    looks = sheet.looks
     # Unbroken rows are a view of the sheet, and take no memory.
-    is_unbroken = len(rows) and (np.diff(rows) == 1).all()
+    is_unbroken = len(rows) and (np.diff(rows.to_numpy()) == 1).all()
     taken = slice(rows[0] - 1, rows[-1]) if is_unbroken else rows.to_numpy() - 1
     held, numbers = sheet.held[taken, place], sheet.numbers[taken, place]
-    texts = cast(Grid, source.cells).cells.to_series(place)[taken]
-    if sheet.is_xlsx:
-        keys = sheet.styles[taken, place]
-        formats = {key: looks.formats[key] for key in np.flatnonzero(np.bincount(keys)).tolist()}
-    else:
-        keys = held.astype(np.int32)
-        formats = {each: _FOR_WANT_OF_A_FORMAT.get(each, GENERAL) for each in Held}
-        if (numbers[held == Held.DATE] % 1).any():
-            formats[Held.DATE] = number_formats.DATE_AND_TIME
+    texts = sheet.texts.to_series(place)[taken]
+    keys = sheet.styles[taken, place]
+    formats = {key: looks.formats[key] for key in np.flatnonzero(np.bincount(keys)).tolist()}
     held = np.where(held >= Held.DATE, Held.NUMBER, held)
     if (errors := held == Held.ERROR).any():
         held[errors & ~texts.is_in(_ERRORS).fill_null(False).to_numpy()] = Held.TEXT
-    width = looks.widths.get(place) or _width_for(texts)
+    width = looks.widths.get(place) or _width_for(texts[:_CELLS_MEASURED])
     return Cells(numbers, texts, held, keys, formats, width, place in looks.hidden_columns)
 
 
@@ -158,17 +150,3 @@ def _only(values: pl.Series, kept: pl.Series) -> pl.Series:
 def _width_for(texts: pl.Series, least: int = 0) -> float:
     longest = texts.str.len_chars().max()
     return min(50, max(9, least, longest if isinstance(longest, int) else 0) + 2.7)
-
-
-def _escaped(texts: pl.Series) -> pl.Series:
-    # XML would read a bare carriage return as a line feed.
-    texts = texts.str.replace_many({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
-    if len(odd := texts.str.contains(f"{_NOT_IN_XML}|_x").arg_true()):
-        texts = texts.scatter(odd, [excel_escaped(text) for text in texts.gather(odd)])
-    return texts
-
-
-def excel_escaped(text: str) -> str:
-    """Excel spells what XML cannot hold as _x0001_, and so must disguise such text itself."""
-    text = re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)
-    return re.sub(_NOT_IN_XML, lambda found: f"_x{ord(found[0]):04X}_", text)

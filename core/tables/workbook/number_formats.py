@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ NumberFormat: TypeAlias = int | str
 GENERAL, WHOLE = 0, 1
 DATE, DATE_AND_TIME, TIME, DURATION = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss", "[h]:mm:ss"
 
-_CLOCKS = {18: "h:mm", 19: "h:mm:ss", 20: "h:mm", 21: "h:mm:ss", 45: "mm:ss", 47: "mm:ss.0"}
+_CLOCKS = {**dict.fromkeys(range(18, 22), "h:mm"), 45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss.0"}
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|.', re.S)
 _UP_TO = re.compile(r"\[<=([0-9]+)\]")
 
@@ -29,12 +29,15 @@ def may_show_days(pattern: NumberFormat) -> bool:
     return bool(re.search("(?i)[dmyhs]", pattern))
 
 
-def clock_units(pattern: NumberFormat) -> set[str]:
-    """Which of h, m and s a format shows. None of them if it shows a date too."""
+def clock_kind(pattern: NumberFormat) -> Literal["time", "duration", ""]:
+    """Empty if it shows a date too, or no clock at all."""
     tokens = _TOKEN.findall(_CLOCKS.get(pattern, "") if isinstance(pattern, int) else pattern)
     letters = {token.lower() for token in tokens}
-    is_clock = letters & set("hs") and not letters & set("dy")
-    return letters & set("hms") if is_clock else set()
+    if any(re.fullmatch(r"\[(h+|m+|s+)\]", token) for token in letters):
+        return "duration"
+    if letters & set("dy"):
+        return ""
+    return "time" if "h" in letters else "duration" if "s" in letters else ""
 
 
 def code_speller(pattern: NumberFormat) -> Callable[[int], str] | None:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
-from typing import BinaryIO
+from typing import Any, BinaryIO
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
@@ -13,12 +14,12 @@ from numpy.typing import NDArray
 
 from ...base import lazy_polars as pl
 from ...base.notices import notify
-from ...base.progress import checkpoint
 from ...base.words import counted, listed
 from ...columns.names import FILE_ROW, column_names
 from ..source import Source
 from . import moments
 from .area import SHEET_ROWS, Area, cell_name
+from .cell_xml import cell_xml
 from .cells import Cells, sheet_of, value_cells
 from .package import Package
 from .room import check_free, refusal, room_beside_table
@@ -29,22 +30,38 @@ from .widening import widened_filter_name, widened_ranges, widened_tables, with_
 
 
 @dataclass(frozen=True)
-class _Run:
-    """New cells down one column."""
+class _Band:
+    """New cells in some rows of all the new columns."""
 
-    cells: Cells
+    columns: list[Cells]
     rows: NDArray[np.int32]
-    column: int
-    styles: NDArray[np.intp]
+    styles: list[NDArray[np.intp]]
 
-    def pieces(self, start: int, stop: int, prefix: str) -> pl.DataFrame:
+    @classmethod
+    def styled(
+        cls, columns: list[Cells], row_numbers: Any, like: NDArray[np.int32], styles: Styles
+    ) -> _Band:
+        """Each cell has the style that `like` has in its row, apart from the number format."""
+        rows = np.asarray(row_numbers, np.int32) - 1
+        used, places = np.unique(like[rows], return_inverse=True)
+        made = {
+            wanted: np.array([styles.like(style, wanted) for style in used.tolist()], np.intp)[
+                places
+            ]
+            for wanted in dict.fromkeys(cells.usual_format for cells in columns)
+        }
+        return cls(columns, rows, [made[cells.usual_format] for cells in columns])
+
+    def pieces(self, start: int, stop: int, left: int, prefix: str) -> pl.DataFrame:
         part = slice(*np.searchsorted(self.rows, [start, stop]).tolist())
-        row = pl.Series(self.rows[part])
-        xml = self.cells.xml(
-            part, (row + 1).cast(pl.String), self.column, self.styles[part], prefix
-        )
-        return pl.DataFrame({"xml": xml, "row": row}).with_columns(
-            column=pl.lit(self.column, pl.Int32)
+        rows, styles = self.rows[part], np.concatenate([each[part] for each in self.styles])
+        places = np.arange(left, left + len(self.columns), dtype=np.int32)
+        return pl.DataFrame(
+            {
+                "xml": cell_xml(self.columns, part, rows, left, styles, prefix),
+                "row": np.tile(rows, len(places)),
+                "column": places.repeat(len(rows)),
+            }
         )
 
 
@@ -75,7 +92,10 @@ def write_copy(dataset: pd.DataFrame, file: BinaryIO, source: Source | None) -> 
     if places and any(part.startswith("_xmlsignatures/") for part in package.parts):
         raise refusal("a change would break its digital signature", "Remove the signature")
     new = dataset.iloc[:, places].sort_index()
-    package.write(file, _changed_parts(package, source, sheet, new) if places else {})
+    try:
+        package.write(file, _changed_parts(package, source, sheet, new) if places else {})
+    except (ValueError, LookupError, BadZipFile, zlib.error) as error:
+        raise refusal("a part of it is damaged", "Save it again in Excel") from error
     if words := sheet.what_goes_with_a_copy():
         notify(words, "keep_workbook")
 
@@ -87,38 +107,38 @@ def _changed_parts(
     xml, room = SheetXml(package, part), room_beside_table(source, sheet, len(names))
     check_free(room, sheet, package, part)
     first_day = moments.DAYS_TO_1904 * package.has_flag("workbookPr", "date1904")
-    # Each new cell looks like the last one of its row, apart from its number format.
-    beside, runs, widths = sheet.styles[:, room.left - 1], [], []
-    for place, name in enumerate(names):
-        checkpoint(place / len(names))
-        cells = value_cells(name, new.iloc[:, place], first_day=first_day)
-        widths.append(cells.width)
-        heading = value_cells(name, pd.Series([name]))
-        for each, numbers in ((heading, source.header_rows[-1:]), (cells, new.index)):
-            rows = np.asarray(numbers, np.int32) - 1
-            used, places = np.unique(beside[rows], return_inverse=True)
-            made = np.array([styles.like(int(style), each.usual_format) for style in used], int)
-            runs.append(_Run(each, rows, room.left + place, made[places]))
-    xml.before = with_widths(xml, room, widths)
+    columns = [
+        value_cells(name, new.iloc[:, place], first_day=first_day)
+        for place, name in enumerate(names)
+    ]
+    headings = [value_cells(name, pd.Series([name])) for name in names]
+    beside = sheet.styles[:, room.left - 1]
+    bands = [
+        _Band.styled(headings, source.header_rows[-1:], beside, styles),
+        _Band.styled(columns, new.index, beside, styles),
+    ]
+    xml.before = with_widths(xml, room, [cells.width for cells in columns])
     return {
-        part: _with_runs(xml, runs, room),
+        part: _with_bands(xml, bands, room),
         **styles.changed_part(),
         **widened_tables(package, part, room, names),
         **widened_filter_name(package, sheet.name, room),
     }
 
 
-def _with_runs(xml: SheetXml, runs: list[_Run], room: Area) -> Iterator[bytes]:
+def _with_bands(xml: SheetXml, bands: list[_Band], room: Area) -> Iterator[bytes]:
+    def merged(old: pl.DataFrame, stop: int) -> bytes:
+        added = pl.concat(band.pieces(start, stop, room.left, xml.prefix) for band in bands)
+        return _merged(added, old.select(added.columns), xml.prefix)
+
     yield xml.opening(room).encode()
     start = 0
-    for block in chain(xml.blocks(), [None]):
-        old = [] if block is None else [block.drop("tag", "style")]
-        stop = SHEET_ROWS if block is None else max([start - 1, *block["row"][-1:]]) + 1
-        if block is not None:
-            _check_block(block, start, room, xml.prefix)
-        added = [run.pieces(start, stop, xml.prefix) for run in runs]
-        yield _merged(pl.concat(added), old, xml.prefix)
+    for block in xml.blocks():
+        _check_block(block, start, room, xml.prefix)
+        stop = block["row"][-1] + 1 if block.height else start
+        yield merged(block, stop)
         start = stop
+    yield merged(block.clear(), SHEET_ROWS)
     xml.after = widened_ranges(xml.after, room)
     yield xml.closing().encode()
 
@@ -134,7 +154,7 @@ def _check_block(block: pl.DataFrame, first_row: int, room: Area, prefix: str) -
         raise refusal(f"cell {cell_name(place['row'], place['column'])} holds a formula", "Move it")
 
 
-def _merged(added: pl.DataFrame, old: list[pl.DataFrame], prefix: str) -> bytes:
+def _merged(added: pl.DataFrame, old: pl.DataFrame, prefix: str) -> bytes:
     """Whole rows, in which the new cells take the place of any empty ones that were there."""
     piece, is_row, end = pl.col("xml"), pl.col("column") == ROW_TAG, f"</{prefix}row>"
     # A row that holds only the lower part of a merged cell may have no tag.
@@ -143,7 +163,7 @@ def _merged(added: pl.DataFrame, old: list[pl.DataFrame], prefix: str) -> bytes:
         column=pl.lit(ROW_TAG, pl.Int32),
     )
     order = pl.col("row").cast(pl.Int64) * 2**16 + pl.col("column")
-    pieces = pl.concat([added, *old, tags]).sort(order, maintain_order=True)
+    pieces = pl.concat([added, old, tags]).sort(order, maintain_order=True)
     pieces = pieces.filter((order.diff() != 0).fill_null(True))
     # Each row is closed anew, before the next. Its `spans` is a hint that no longer holds.
     opened = piece.str.replace(r"""\sspans=["'][^"']*["']""", "").str.replace("/>", ">")

@@ -37,7 +37,7 @@ class Package:
     def tree(self, part: str) -> Element:
         try:
             return ElementTree.fromstring(self.read(part) or b"<none/>")
-        except ElementTree.ParseError as error:
+        except (ElementTree.ParseError, LookupError) as error:
             raise ValueError(f"{part}: {error}") from error
 
     def related(self, part: str, kind: str) -> dict[str, str]:

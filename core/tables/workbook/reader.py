@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import io
 import re
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
 
 import numpy as np
 from python_calamine import (
@@ -18,15 +21,19 @@ from ...base.errors import Code, StudioError
 from ...base.notices import notify
 from ...base.words import counted, folded, listed, quoted
 from ..grid import Grid
-from .area import Area, cell_name
-from .looks import CellFacts, Looks, xlsx_looks
+from .area import cell_name
+from .looks import CellFacts, Looks
+from .looks.ods import ods_looks
+from .looks.xls import xls_looks
+from .looks.xlsx import xlsx_looks
 from .package import Package
 from .sheet import Held, Sheet
 from .values import SheetValues
 
 AUTHOR = "Bin Studio"
 
-_Loaded = tuple[str, SheetValues, Looks, CellFacts | None]
+_LooksOf = Callable[[str], tuple[Looks, CellFacts]]
+_Loaded = tuple[str, SheetValues, Looks, CellFacts]
 
 _COVER_CELLS = 12
 # Any program that saves the workbook again changes the editor's name or the time.
@@ -42,16 +49,17 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
     names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     visible = [name for name in names if not hidden[name]]
     tried = (visible or names) if sheet is None else [_find_sheet(names, sheet)]
-    name, values, looks, facts = _first_table(book, package, tried)
+    name, values, looks, facts = _first_table(book, partial(_looks, content, package), tried)
     if sheet is None and (others := [each for each in visible if each != name]):
         notify(f"Sheet {quoted(name)} was read. The workbook also has {listed(others)}.", "sheet")
-    if facts:
-        values.learn(facts, looks)
-        _notify_of_uncalculated(facts)
+    _notify_of_uncalculated(facts)
+    values.learn(facts, looks)
     values.fill_merges(looks)
     literal = bool(package and _UNTOUCHED.search(package.read("docprops/core.xml")))
     cells, stored = values.spelt(looks)
     del hidden[name]
+    is_xlsx = bool(package and package.book_part)
+    matrices = values.held, values.numbers, values.styles
     return Grid(
         cells,
         stored=stored,
@@ -61,9 +69,7 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
         numbers=values.as_compared(literal),
         totals=looks.totals_rows,
         hidden=looks.hidden_rows,
-        book=Sheet(
-            name, values.held, values.numbers, values.styles, looks, content, hidden, bool(facts)
-        ),
+        book=Sheet(name, cells, *matrices, looks, content, hidden, is_xlsx, literal),
     )
 
 
@@ -78,11 +84,11 @@ def _opened(content: bytes, package: Package | None) -> CalamineWorkbook:
     return CalamineWorkbook.from_filelike(io.BytesIO(mended.getvalue()))
 
 
-def _first_table(book: CalamineWorkbook, package: Package | None, names: list[str]) -> _Loaded:
+def _first_table(book: CalamineWorkbook, looks_of: _LooksOf, names: list[str]) -> _Loaded:
     """A cover sheet, with a few words and a number at most, is passed over if there is more."""
     covers = []
     for name in names:
-        held = (loaded := _load(book, package, name))[1].held
+        held = (loaded := _load(book, looks_of, name))[1].held
         filled, numbers = (
             np.count_nonzero(held != Held.NOTHING),
             np.count_nonzero(held == Held.NUMBER),
@@ -96,15 +102,23 @@ def _first_table(book: CalamineWorkbook, package: Package | None, names: list[st
     return max(covers, key=lambda cover: cover[0])[1]
 
 
-def _load(book: CalamineWorkbook, package: Package | None, name: str) -> _Loaded:
+def _load(book: CalamineWorkbook, looks_of: _LooksOf, name: str) -> _Loaded:
     with ThreadPoolExecutor(1) as pool:
-        loading = pool.submit(book.get_sheet_by_name, name, load_merged_cells=not package)
-        part = package and package.sheet_part(name)
-        looks, facts = xlsx_looks(package, part) if package and part else (Looks(), None)
-        sheet = loading.result()
+        looking = pool.submit(copy_context().run, looks_of, name)
+        values = SheetValues(book.get_sheet_by_name(name, load_merged_cells=False))
+        return name, values, *looking.result()
+
+
+def _looks(content: bytes, package: Package | None, name: str) -> tuple[Looks, CellFacts]:
     if not package:
-        looks = Looks(merges=[Area(*first, *last) for first, last in sheet.merged_cell_ranges])
-    return name, SheetValues(sheet), looks, facts
+        return xls_looks(content, name)
+    if part := package.sheet_part(name):
+        return xlsx_looks(package, part)
+    return (
+        ods_looks(package, name)
+        if "content.xml" in package.parts
+        else (Looks(), CellFacts.listed())
+    )
 
 
 def _find_sheet(names: list[str], wanted: str) -> str:

@@ -8,6 +8,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base import lazy_polars as pl
 from ...base.words import counted, joined, quoted
 from .looks import Looks
 
@@ -28,6 +29,7 @@ class Sheet:
     """Each matrix has a place for every cell from A1 to the last value."""
 
     name: str
+    texts: pl.DataFrame
     held: NDArray[np.int8]
     numbers: NDArray[np.float64]
     """With every digit. Days for dates and times, 1 and 0 for switches, and NaN for the rest."""
@@ -38,6 +40,7 @@ class Sheet:
     other_sheets: dict[str, bool]
     """Whether each is hidden."""
     is_xlsx: bool
+    is_literal: bool
 
     def what_goes_with_a_copy(self) -> str:
         """For the user to read before they pass it on. Empty if this is the only sheet."""

@@ -17,7 +17,16 @@ from ...kernels.chunks import map_chunks
 from ..grid import Stored
 from . import moments
 from .looks import CellFacts, Looks
-from .number_formats import clock_units, code_speller, number_texts
+from .number_formats import (
+    DATE,
+    DATE_AND_TIME,
+    DURATION,
+    GENERAL,
+    TIME,
+    clock_kind,
+    code_speller,
+    number_texts,
+)
 from .sheet import Held
 
 _CELLS_AT_ONCE = 50_000
@@ -44,7 +53,7 @@ _SPELLINGS: dict[Held, Callable[[NDArray[np.float64]], pl.Series]] = {
     Held.TIME: moments.clock_texts,
     Held.DURATION: moments.clock_texts,
 }
-_EARLIEST_DAY, _LONGEST_DURATION = -693_593, 10_000
+_EARLIEST_DAY, _EARLIEST_LIKELY_DAY = -693_593, 10_000
 
 
 class SheetValues:
@@ -84,6 +93,7 @@ class SheetValues:
         rows, columns, styles = self._inside(facts.styles)
         self.styles[rows, columns] = styles
         self._take_days(facts, looks)
+        self._give_days_formats(looks)
         place = self._inside(facts.uncalculated)[:2]
         self.held[place], self.numbers[place], self._words[place] = Held.NOTHING, np.nan, None
 
@@ -95,18 +105,15 @@ class SheetValues:
     def _take_days(self, facts: CellFacts, looks: Looks) -> None:
         """calamine gives midnight for any day before 1900, and a date for 30 hours as h:mm."""
         held, found = self.held, self._inside(facts.days)
-        rows, columns, days = (each[held[found[:2]] >= Held.DATE] for each in found)
-        units = list(map(clock_units, looks.formats))
-        is_clock = np.array([bool(each) for each in units])[self.styles[rows, columns]]
-        has_hours = np.array(["h" in each for each in units])[self.styles[rows, columns]]
-        in_a_day = (days >= 0) & (days < 1)
+        rows, columns, days = (each[held[found[:2]] != Held.NUMBER] for each in found)
+        shown = np.array(list(map(clock_kind, looks.formats)))[self.styles[rows, columns]]
         kinds = np.select(
             [
-                days < _EARLIEST_DAY,
-                (held[rows, columns] == Held.DURATION) | (is_clock & ~has_hours),
-                in_a_day,
+                ~((days >= _EARLIEST_DAY) & (days < moments.END_DAY)),
+                shown == "duration",
+                (days >= 0) & (days < 1),
                 # A column that shows only the time may hold today's date too.
-                is_clock & (days < _LONGEST_DURATION),
+                (shown == "time") & (days < _EARLIEST_LIKELY_DAY),
             ],
             [Held.NUMBER, Held.DURATION, Held.TIME, Held.DURATION],
             Held.DATE,
@@ -115,6 +122,14 @@ class SheetValues:
         held[rows, columns] = np.where(in_durations & (kinds == Held.TIME), Held.DURATION, kinds)
         later = (kinds == Held.DATE) * facts.is_from_1904 * moments.DAYS_TO_1904
         self.numbers[rows, columns] = days + later
+
+    def _give_days_formats(self, looks: Looks) -> None:
+        """Where the workbook says in some other way that a cell is a date or a time."""
+        lacking = self.held >= Held.DATE
+        lacking[lacking] = np.array([f == GENERAL for f in looks.formats])[self.styles[lacking]]
+        has_times = (self.numbers[lacking & (self.held == Held.DATE)] % 1).any()
+        self.styles[lacking] = len(looks.formats) + (self.held[lacking] - Held.DATE).astype(int)
+        looks.formats.extend([DATE_AND_TIME if has_times else DATE, TIME, DURATION])
 
     def fill_merges(self, looks: Looks) -> None:
         """Each row of a merged cell gets its value."""
@@ -125,31 +140,28 @@ class SheetValues:
 
     def spelt(self, looks: Looks) -> tuple[pl.DataFrame, NDArray[np.int8]]:
         """The cells as text, and what each is. A number formatted as a code is text."""
-        stored, columns = _STORED[self.held], {}
+        stored, columns = _STORED[self.held], list[pl.Series]()
         spellers = {
             style: speller
             for style, pattern in enumerate(looks.formats)
             if (speller := code_speller(pattern))
         }
-        for place in range(self.held.shape[1]):
-            checkpoint(place / self.held.shape[1])
-            held, numbers = self.held[:, place].copy(), self.numbers[:, place]
-            texts = pl.repeat(None, len(held), dtype=pl.String, eager=True)
-            for kind in map(Held, np.flatnonzero(np.bincount(held)).tolist()):
-                rows = np.flatnonzero(held == kind)
-                if kind in (Held.TEXT, Held.ERROR):
-                    words = pl.Series(self._words[rows, place].tolist(), dtype=pl.String)
-                    texts = texts.scatter(rows, words.replace("", None))
-                elif kind != Held.NOTHING:
-                    texts = texts.scatter(rows, _SPELLINGS[kind](numbers[rows]))
-            styles = self.styles[:, place]
-            rows = np.flatnonzero((held == Held.NUMBER) & np.isin(styles, list(spellers)))
-            if len(rows := rows[(numbers[rows] >= 0) & (numbers[rows] % 1 == 0)]):
-                pairs = zip(styles[rows].tolist(), numbers[rows].tolist(), strict=True)
-                texts = texts.scatter(rows, [spellers[style](int(n)) for style, n in pairs])
-                stored[rows, place] = Stored.TEXT
-            columns[str(place)] = texts
-        return pl.DataFrame(columns), stored
+        is_code = (self.held == Held.NUMBER) & np.isin(self.styles, list(spellers))
+        is_code[is_code] = (self.numbers[is_code] >= 0) & (self.numbers[is_code] % 1 == 0)
+        stored[is_code] = Stored.TEXT
+        (height, width), step = stored.shape, max(1, _CELLS_AT_ONCE // len(stored))
+        for left in range(0, width, step):
+            checkpoint()
+            held, numbers, words, styles, codes = (
+                matrix[:, left : left + step].ravel("F")
+                for matrix in (self.held, self.numbers, self._words, self.styles, is_code)
+            )
+            texts = _texts(held, numbers, words)
+            if len(places := np.flatnonzero(codes)):
+                pairs = zip(styles[places].tolist(), numbers[places].tolist(), strict=True)
+                texts = texts.scatter(places, [spellers[style](int(n)) for style, n in pairs])
+            columns += (texts.slice(start, height) for start in range(0, len(texts), height))
+        return pl.DataFrame({str(at): texts for at, texts in enumerate(columns)}), stored
 
     def as_compared(self, keeps_every_digit: bool) -> NDArray[np.float64]:
         """Numbers as Excel compares them, and durations in seconds."""
@@ -160,6 +172,18 @@ class SheetValues:
         is_duration = self.held == Held.DURATION
         values[is_duration] = moments.seconds_of(self.numbers[is_duration])
         return values
+
+
+def _texts(held: NDArray[np.int8], numbers: NDArray[np.float64], words: NDArray[Any]) -> pl.Series:
+    texts = pl.repeat(None, len(held), dtype=pl.String, eager=True)
+    for kind in map(Held, np.flatnonzero(np.bincount(held)).tolist()):
+        places = np.flatnonzero(held == kind)
+        if kind in _SPELLINGS:
+            texts = texts.scatter(places, _SPELLINGS[kind](numbers[places]))
+        elif kind != Held.NOTHING:
+            filled = pl.Series(words[places].tolist(), dtype=pl.String).replace("", None)
+            texts = texts.scatter(places, filled)
+    return texts
 
 
 def _round_as_excel(numbers: NDArray[np.float64]) -> None:

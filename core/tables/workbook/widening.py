@@ -7,7 +7,7 @@ from html import escape
 
 from ...base.words import folded, quoted
 from .area import Area, column_letters
-from .cells import excel_escaped
+from .cell_xml import excel_escaped
 from .package import Package
 from .room import refusal
 from .sheet_xml import SheetXml, with_attribute

@@ -20,19 +20,20 @@ from ...base.errors import Code, StudioError
 from ...base.progress import checkpoint
 from ...columns.names import column_names
 from ...kernels.chunks import map_ahead
-from ..grid import Grid
 from ..source import Source
 from .area import SHEET_COLUMNS, SHEET_ROWS, Area
-from .cells import Cells, sheet_of, source_cells, value_cells
+from .cell_xml import cell_xml
+from .cells import Cells, dataset_cells, sheet_of, value_cells
 from .number_formats import GENERAL, NumberFormat
 from .package import Package
 from .reader import AUTHOR
-from .sheet import Held, Sheet
+from .sheet import Held
 from .sheet_xml import SheetXml, joined_bytes
 from .styles import Styles
 
-_CELLS_AT_ONCE, _LEAST_ROWS = 30_000, 500
+_CELLS_AT_ONCE, _LEAST_ROWS = 30_000, 20
 _DIGIT_PIXELS = 7
+_USUAL_TITLE = "Data"
 
 
 class Book(xlsxwriter.Workbook):  # type: ignore[misc]
@@ -67,23 +68,24 @@ def new_workbook(target: BinaryIO, literal: bool = True) -> Any:
 
 
 def write_workbook(dataset: pd.DataFrame, file: BinaryIO, source: Source | None = None) -> None:
-    if not (source and (sheet := sheet_of(source))):
+    if not source:
         with new_workbook(file) as book:
-            write_sheet(book, "Data", dataset)
+            write_sheet(book, _USUAL_TITLE, dataset)
         return
-    names, origins = column_names(dataset), source.origins(dataset)
-    columns = [
-        value_cells(name, dataset.iloc[:, place])
-        if origin is None
-        else source_cells(source, sheet, origin, dataset.index)
-        for place, (name, origin) in enumerate(zip(names, origins, strict=True))
-    ]
-    is_literal = isinstance(source.cells, Grid) and source.cells.literal
-    with new_workbook(file, is_literal or set(origins) == {None}) as book:
-        page = _add_table(book, _legal_title(sheet.name), names, columns)
+    sheet, names, origins = sheet_of(source), column_names(dataset), source.origins(dataset)
+    columns = dataset_cells(dataset, source, origins)
+    with new_workbook(file, not sheet or sheet.is_literal or set(origins) == {None}) as book:
+        page = _add_table(book, _legal_title(sheet.name if sheet else ""), names, columns)
+        # A year or a month over a column stays a number, in its format.
         for place, origin in enumerate(origins):
-            if origin is not None:
-                _keep_heading(book, page, place, names[place], source, sheet, origin)
+            if sheet and origin is not None and len(source.header_rows) == 1:
+                cell = source.header_rows[0] - 1, source.places[origin]
+                if (
+                    sheet.held[cell] in (Held.NUMBER, Held.DATE)
+                    and sheet.texts[cell] == names[place]
+                ):
+                    style = _style(book, sheet.looks.formats[sheet.styles[cell]], bold=True)
+                    page.write_number(0, place, sheet.numbers[cell], style)
 
 
 def write_sheet(
@@ -131,18 +133,6 @@ def _add_table(book: Any, title: str, names: list[str], columns: list[Cells]) ->
     return page
 
 
-def _keep_heading(
-    book: Any, page: Any, place: int, name: str, source: Source, sheet: Sheet, origin: int
-) -> None:
-    """A year or a month over a column stays a number, in its format."""
-    if len(source.header_rows) == 1:
-        heading = source_cells(source, sheet, origin, pd.Index(source.header_rows))
-        if heading.held[0] == Held.NUMBER and heading.texts[0] == name:
-            page.write_number(
-                0, place, heading.numbers[0], _style(book, heading.usual_format, bold=True)
-            )
-
-
 def _style(book: Any, number_format: NumberFormat, **others: Any) -> Any:
     return book.add_format(
         others | {"num_format": number_format} if number_format != GENERAL else others
@@ -152,7 +142,7 @@ def _style(book: Any, number_format: NumberFormat, **others: Any) -> Any:
 def _legal_title(title: str) -> str:
     """Other programs allow names that Excel does not."""
     title = re.sub(r"[][:*?/\\\x00-\x1f]", " ", title)
-    return title.encode("utf-16-le")[:62].decode("utf-16-le", "ignore").strip("'") or "Data"
+    return title.encode("utf-16-le")[:62].decode("utf-16-le", "ignore").strip("'") or _USUAL_TITLE
 
 
 def _styles_by_key(cells: Cells, styles: Styles) -> np.ndarray:
@@ -166,14 +156,16 @@ def _with_rows(xml: SheetXml, columns: list[Cells], styles: list[np.ndarray]) ->
     height, step = len(columns[0].held), max(_LEAST_ROWS, _CELLS_AT_ONCE // len(columns))
 
     def rows_from(start: int) -> bytes:
-        part = slice(start, min(start + step, height))
-        numbers = pl.int_range(part.start + 2, part.stop + 2, eager=True).cast(pl.String)
-        cells = (
-            each.xml(part, numbers, place, styles[place][each.format_keys[part]])
-            for place, each in enumerate(columns)
+        rows = np.arange(start, min(start + step, height)) + 1
+        part = slice(start, start + step)
+        used = [each[cells.format_keys[part]] for each, cells in zip(styles, columns, strict=True)]
+        pieces = (
+            '<row r="' + pl.Series(rows + 1).cast(pl.String) + '">',
+            cell_xml(columns, part, rows, 0, np.concatenate(used)),
+            pl.repeat("</row>", len(rows), eager=True),
         )
-        row = pl.concat_str(pl.lit('<row r="'), numbers, pl.lit('">'), *cells, pl.lit("</row>"))
-        return joined_bytes(pl.select(row).to_series())
+        by_row = np.arange((len(columns) + 2) * len(rows)).reshape(-1, len(rows)).T.ravel()
+        return joined_bytes(pl.concat(pieces).gather(by_row))
 
     yield xml.opening(Area(0, 0, height, len(columns) - 1)).encode()
     yield from (joined_bytes(headings["xml"]) for headings in xml.blocks())

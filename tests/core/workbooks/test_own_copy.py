@@ -125,6 +125,7 @@ def test_a_result_that_does_not_fit_is_refused(change, cause, tmp_path):
         (SHEET, r'(?<=r="E5" s="\d")/>', "><f>1</f></c>", "E5 holds a formula"),
         (SHEET, "</row>", "<!-- <c/> --></row>", "unusual"),
         ("xl/tables/table1.xml", ' id="1" name="T', r' tableType="queryTable"\g<0>', "query"),
+        ("xl/drawings/drawing1.xml", "</xdr:wsDr>", "", "damaged"),
         ("[Content_Types].xml", "sheet.main", "sheet.macroEnabled.main", "macros"),
     ],
 )

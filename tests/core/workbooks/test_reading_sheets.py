@@ -123,3 +123,19 @@ def test_other_programs_ways_with_xml(pattern, replacement, tmp_path):
 def test_a_part_that_is_cut_short_is_named_as_damage(part, tmp_path):
     cut = edited(TYPED / "durations.xlsx", tmp_path, part, r"(?s)(?<=.{500}).*", "")
     assert "damaged" in error_of(read_table, cut).message
+
+
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_older_and_open_workbooks_have_their_looks_too(suffix):
+    grid = grid_of(TYPED / f"formats.{suffix}")
+    names, cells = grid.cells.row(0), grid.cells.row(2)
+    texts = dict(zip(names, cells, strict=True))
+    assert [texts[name] for name in ("year", "zip", "ssn", "tel", "late", "at")] == [
+        *("2023", "00742", "001-23-4567", "(202) 555-0123", "30:00:00", "12:00:00")
+    ]
+    looks = grid.book.looks
+    formats = {n: str(looks.formats[s]) for n, s in zip(names, grid.book.styles[2], strict=True)}
+    assert [formats[name].replace("\\", "") for name in ("rate", "day", "late", "sci")] == [
+        *("0.0%", "d mmm yyyy", "[h]:mm", "0.00E+00")
+    ]
+    assert (grid.hidden, looks.hidden_columns, round(looks.widths[2])) == ({3}, {5}, 13)

@@ -4,9 +4,9 @@ import tempfile
 import openpyxl
 import pandas as pd
 import pytest
-from books import made
+from books import TYPED, made
 
-from binstudio.core import read_table, write_table
+from binstudio.core import group_data_into_bins, read_table, write_table
 from support import columns, command
 
 FORMATTED = {
@@ -77,3 +77,51 @@ def test_no_temporary_folder_is_needed(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
     write_table(pd.DataFrame({"a": [1]}), tmp_path / "a.xlsx")
     assert columns(read_table(tmp_path / "a.xlsx")) == {"a": [1]}
+
+
+def test_apply_keeps_formats_too(formatted):
+    group_data_into_bins(pd.DataFrame({"x": [1, 3]}), n_bins=2)[1].save("t.json")
+    assert command("apply", "t.json", "in.xlsx", "-o", "out.xlsx") == 0
+    assert seen(openpyxl.load_workbook("out.xlsx").active["B2:B2"]) == [[(742, "n", "00000")]]
+
+
+def test_a_text_file_gets_codes_as_they_show_and_other_numbers_in_full(formatted, tmp_path):
+    assert command("bin", "in.xlsx", "-o", "out.csv", "--columns", "x", "--n-bins", 3) == 0
+    assert (tmp_path / "out.csv").read_text().splitlines()[1:] == [
+        "1,00742,0.794,1200.5,2024-01-31,30:00:00,12:00:00,40,12,#DIV/0!,1",
+        "2,10115,n/a,,2024-02-01 06:00:00,12:00:00,06:00:00,absent,007,0.25,2",
+        "3,00009,0.7999999999999999,-3,,-06:00:00,18:00:00,True, a & <b> ,5,3",
+    ]
+
+
+def test_a_number_is_binned_as_excel_compares_it(tmp_path):
+    with made(tmp_path / "a.xlsx", [["x"], [0.1], [0.3000000000000001], [0.300000000000001]]):
+        pass
+    table = read_table(tmp_path / "a.xlsx")
+    binned, _ = group_data_into_bins(table, mode="custom_edges", edges=[0.3])
+    assert columns(binned)["x_quantized"] == [1, 1, 2]
+
+
+def test_a_tables_totals_row_is_no_data():
+    assert len(read_table(TYPED / "table-totals.xlsx")) == 8
+
+
+def test_durations_are_durations():
+    hours = read_table(TYPED / "durations.xlsx")["dur"] / pd.Timedelta(hours=1)
+    assert hours.tolist() == [0.48, 12, 30, 48, -6]
+
+
+def test_durations_can_be_binned():
+    table = read_table(TYPED / "durations.xlsx")
+    binned, _ = group_data_into_bins(table, columns="dur", mode="custom_edges", edges="24:00")
+    assert columns(binned)["dur_quantized"] == [1, 1, 2, 2, 1]
+
+
+def test_a_text_files_words_and_percentages_reach_a_workbook(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.csv").write_text("mark,rate\n40,12%\nabsent,7.5%\nNA,\n80,100%\n")
+    flags = "--columns", "mark", "--column-types", "mark=number"
+    assert command("bin", "in.csv", "-o", "out.xlsx", *flags) == 0
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    assert [cell.value for cell in sheet["A"]] == ["mark", 40, "absent", None, 80]
+    assert seen(sheet["B3:B3"]) == [[(0.075, "n", "0.0%")]]

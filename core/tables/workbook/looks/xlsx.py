@@ -1,40 +1,18 @@
-"""What an .xlsx sheet says besides its values: formats, widths, merges, hidden rows, formulas."""
+"""The looks of a sheet of an .xlsx."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
-from ...base import lazy_polars as pl
-from .area import SHEET_COLUMNS, Area
-from .number_formats import GENERAL, NumberFormat, may_show_days
-from .package import Package
-from .sheet_xml import ROW_TAG, SheetXml, attribute
-from .styles import Styles
+from ....base import lazy_polars as pl
+from ..area import SHEET_COLUMNS, Area
+from ..number_formats import GENERAL, may_show_days
+from ..package import Package
+from ..sheet_xml import ROW_TAG, SheetXml, attribute
+from ..styles import Styles
+from . import CellFacts, Looks
 
 _SUM = r"^(?:SUM\(|SUBTOTAL\((?:10)?9,)([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})\)$"
-
-
-@dataclass(frozen=True)
-class Looks:
-    formats: list[NumberFormat] = field(default_factory=lambda: [GENERAL])
-    """Of each style."""
-    widths: dict[int, float] = field(default_factory=dict)
-    hidden_columns: frozenset[int] = frozenset()
-    hidden_rows: frozenset[int] = frozenset()
-    totals_rows: frozenset[int] = frozenset()
-    merges: list[Area] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class CellFacts:
-    """Each has a `row` and a `column` for only those cells that it is about."""
-
-    styles: pl.DataFrame
-    days: pl.DataFrame
-    """The `number` of each cell that may be a date, a time or a duration."""
-    uncalculated: pl.DataFrame
-    is_from_1904: bool
 
 
 def xlsx_looks(package: Package, part: str) -> tuple[Looks, CellFacts]:
@@ -42,10 +20,14 @@ def xlsx_looks(package: Package, part: str) -> tuple[Looks, CellFacts]:
     of_days = [style for style, pattern in enumerate(formats) if may_show_days(pattern)]
     is_cell, style, value = pl.col("column") != ROW_TAG, pl.col("style"), xml.content_of("v")
     formula = xml.content_of("f").str.replace_all("$", "", literal=True)
+    number = value.cast(pl.Float64, strict=False)
     # For each thing to find: which pieces are asked, and for what.
     questions = [
         (is_cell & style.is_between(1, len(formats) - 1), [style]),
-        (is_cell & style.is_in(of_days), [value.cast(pl.Float64, strict=False).alias("number")]),
+        (
+            is_cell & style.is_in(of_days),
+            [pl.when(attribute("t", "[^n]").is_null()).then(number).alias("number")],
+        ),
         (~is_cell, [attribute("hidden", "1|true").is_not_null().alias("is_hidden")]),
         (
             pl.col("xml").str.contains(f"<{xml.prefix}f[ />]"),
@@ -95,8 +77,7 @@ def _tables_totals(package: Package, part: str) -> list[int]:
 def _sums_of_rows_above(formulas: pl.DataFrame) -> Iterator[int]:
     """Rows with a cell that is nothing but the sum of several above it, as AutoSum makes."""
     for row, column, summed in formulas.select("row", "column", "summed").drop_nulls().rows():
-        area = Area.named(summed)
-        if area.left == area.right == column and area.top < area.bottom < row:
+        if Area.named(summed).is_over(row, column):
             yield row
 
 
