@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -73,7 +74,7 @@ def _typed_cells(name: str, column: pd.Series, source: Source, origin: int) -> C
     if column.dtype.kind == "f" and not is_blank.all():
         typed = source.texts(origin, column.index[~is_blank][:_CELLS_MEASURED])
         if typed.str.contains("%", literal=True).all():
-            decimals = typed.str.extract(r"[.,]([0-9]{1,9})\s*%").str.len_bytes().max() or 0
+            decimals: Any = typed.str.extract(r"[.,]([0-9]{1,9})\s*%").str.len_bytes().max() or 0
             cells = replace(cells, formats={0: f"{0:.{decimals}%}"})
     if source.wishes[column_names(source.values)[origin]].kind == "number" and is_blank.any():
         typed = source.texts(origin, column.index)

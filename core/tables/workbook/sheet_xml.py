@@ -95,7 +95,7 @@ class SheetXml:
 
         (pieces := cut_at(tags[places])).validate(full=True)
         # Every other one of these runs from a piece's own tag to the next tag.
-        halves = pl.Series(cut_at(tags[(places[:, None] + [0, 1]).ravel()]))
+        halves = pl.Series(cut_at(tags[(places[:, None] + np.arange(2)).ravel()]))
         return pl.DataFrame(
             {"xml": pieces, "tag": halves.gather_every(2), "is_row": ~is_cell[places]}
         )

@@ -149,12 +149,12 @@ class SheetValues:
         is_code = (self.held == Held.NUMBER) & np.isin(self.styles, list(spellers))
         is_code[is_code] = (self.numbers[is_code] >= 0) & (self.numbers[is_code] % 1 == 0)
         stored[is_code] = Stored.TEXT
+        matrices: Any = self.held, self.numbers, self._words, self.styles, is_code
         (height, width), step = stored.shape, max(1, _CELLS_AT_ONCE // len(stored))
         for left in range(0, width, step):
             checkpoint()
             held, numbers, words, styles, codes = (
-                matrix[:, left : left + step].ravel("F")
-                for matrix in (self.held, self.numbers, self._words, self.styles, is_code)
+                matrix[:, left : left + step].ravel("F") for matrix in matrices
             )
             texts = _texts(held, numbers, words)
             if len(places := np.flatnonzero(codes)):

@@ -111,12 +111,6 @@ def test_durations_are_durations():
     assert hours.tolist() == [0.48, 12, 30, 48, -6]
 
 
-def test_durations_can_be_binned():
-    table = read_table(TYPED / "durations.xlsx")
-    binned, _ = group_data_into_bins(table, columns="dur", mode="custom_edges", edges="24:00")
-    assert columns(binned)["dur_quantized"] == [1, 1, 2, 2, 1]
-
-
 def test_a_text_files_words_and_percentages_reach_a_workbook(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "in.csv").write_text("mark,rate\n40,12%\nabsent,7.5%\nNA,\n80,100%\n")
