@@ -122,8 +122,16 @@ class Fitting:
     def read_target(self, place: int) -> Target:
         return Target(self.dataset.iloc[:, place], self.options.event, self.weights)
 
+    def is_empty(self, place: int) -> bool:
+        column = self.dataset.iloc[:, place]
+        return bool(column.iloc[:100].isna().all() and column.isna().all())
+
     def _choose(self) -> None:
         self.places = choose_columns(self.dataset, self.options, self._roles)
+        empty = [p for p in self.places if self.options.columns is None and self.is_empty(p)]
+        if 0 < len(empty) < len(self.places):
+            notify(f"Left out for having no values: {listed(self.names[p] for p in empty)}.")
+            self.places = sorted({*self.places} - {*empty})
         binned = [self.names[place] for place in self.places]
         for method in (self.options.for_column(name).method for name in binned if self.target):
             assert self.target

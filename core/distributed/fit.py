@@ -64,6 +64,10 @@ class PartedFitting(Fitting):
         with collect_notices():
             return Target(values, self.options.event, sizes.to_numpy(float) if len(sizes) else None)
 
+    def is_empty(self, place: int) -> bool:
+        name = self.names[place]
+        return super().is_empty(place) and all(on_each(self._parts_of([name]), _is_empty, name))
+
     def _needed_for(self, place: int) -> list[str]:
         as_of = as_of_column(self.dataset, self.options.for_column(self.names[place]))
         roles = [self.target.name if self.target else None, self.weight, *self.within]
@@ -102,6 +106,10 @@ class _PartedRows:
 
 def _check_part(part: pd.DataFrame, name: str) -> None:
     check_numbers([part[name]], "columns")
+
+
+def _is_empty(part: pd.DataFrame, name: str) -> bool:
+    return bool(part[name].isna().all())
 
 
 def _only(part: pd.DataFrame, names: list[str]) -> pd.DataFrame:

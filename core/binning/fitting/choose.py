@@ -99,7 +99,7 @@ def _as_of_date(typed: str) -> str:
 def _by_default(
     dataset: pd.DataFrame, options: BinningOptions, roles: Collection[int]
 ) -> list[int]:
-    """All of the types that the mode is for, or else all numbers; but none that is blank."""
+    """All of the types that the mode is for, or else all numbers."""
     wanted = ("date",) if options.as_of is not None else options.method.default_types
     taken = {*roles, as_of_column(dataset, options)}
     places = [
