@@ -42,7 +42,7 @@ def fit(values, y=None, **options):
     table = pd.DataFrame({"x": values} if y is None else {"x": values, "y": y})
     target = {} if y is None else {"target": "y"}
     binned, transform = group_data_into_bins(table, **{"columns": ["x"], **target, **options})
-    return cells(binned["x_quantized"]), transform.edges["x"]
+    return cells(binned["x_quantized"]), transform.edges.get("x")
 
 
 def required_settings(mode):

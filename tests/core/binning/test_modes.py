@@ -205,3 +205,33 @@ def test_a_text_target_may_be_codes_but_not_an_amount_with_slips():
     assert len(fit(range(600), codes, mode="entropy_mdl", n_bins=30)[1]) == 29
     slipped = [*map(str, range(599)), "tbd"]
     assert '"tbd" in row 600' in error_of(fit, range(600), slipped, mode="decision_tree").message
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("trend", "turns"), [("peak", [1]), ("valley", [-1]), ("one_turn", [1, -1])]
+)
+def test_one_turn_is_the_best_of_all_allowed_partitions(seed, trend, turns):
+    random = np.random.default_rng(seed)
+    x = random.integers(0, 8, 400)
+    y = random.random(400) < random.uniform(0.1, 0.7, 8)[x]
+    best = 0
+    for cuts in (cuts for count in range(5) for cuts in combinations(np.arange(7) + 0.5, count)):
+        bins = np.searchsorted(cuts, x)
+        signs = np.sign(np.diff(np.bincount(bins, y) / np.bincount(bins)))
+        if signs.all() and any((np.diff(signs * first) <= 0).all() for first in turns):
+            best = max(best, information_value(bins, y))
+    found, _ = fit(x, y, mode="monotonic", n_bins=5, trend=trend)
+    assert information_value(found, y) == pytest.approx(best)
+
+
+def test_chosen_percentiles_are_numpys():
+    x = np.random.default_rng(6).normal(size=999)
+    edges = fit(x, mode="percentiles", percentiles="2.5%, 10, 90")[1]
+    assert edges == pytest.approx(np.percentile(x, [2.5, 10, 90]), rel=1e-12)
+    assert error_of(fit, x, mode="percentiles", percentiles=[100]).code == 2
+
+
+def test_standard_deviations_are_the_populations():
+    assert fit([2, 4, 4, 4, 5, 5, 7, 9], mode="std_dev")[1] == [1, 3, 5, 7, 9]
+    assert fit([0.1, 0.2, 0.3], mode="std_dev", steps=[0]) == ([1, 1, 2], [0.2])
