@@ -9,7 +9,7 @@ from qtpy.QtWidgets import QFrame, QWidget
 from ..widgets.basic import STRETCH, Scrolling, button, clear, column, label, row, with_role
 
 _MORE_AT_ONCE = 20
-_TALLEST = 240
+_TALLEST, _TALLEST_ABOUT_ROWS = 240, 340
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Message:
     offer: str = ""
     act: Callable[[], object] = field(default=lambda: None, compare=False)
     cures: bool = False
+    is_about_rows: bool = False
+    """The wrong rows may have been read, which spoils everything after."""
 
 
 class Messages(Scrolling):
@@ -34,18 +36,21 @@ class Messages(Scrolling):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        return min(self._layout.heightForWidth(width), _TALLEST)
+        about_rows = any(each.is_about_rows for each in self.shown)
+        return min(
+            self._layout.heightForWidth(width), _TALLEST_ABOUT_ROWS if about_rows else _TALLEST
+        )
 
     def show_messages(self, messages: Sequence[Message]) -> None:
         if list(messages) != self.shown:
             self.shown = list(messages)
-            self._show(1)
+            self._show(max(1, sum(each.is_about_rows for each in messages)))
 
     def _show(self, count: int) -> None:
-        """One at first, so that a run's notices do not push the fields out of sight."""
+        """Few at first, so that a run's notices do not push the fields out of sight."""
         clear(self._layout)
-        # Those with a cure come first.
-        for message in sorted(self.shown, key=lambda each: not each.cures)[:count]:
+        ranked = sorted(self.shown, key=lambda each: (not each.is_about_rows, not each.cures))
+        for message in ranked[:count]:
             self._add(_card(message))
         if (rest := len(self.shown) - count) > 0:
             self._add(button(f"Show {rest:,} more", lambda: self._show(count + _MORE_AT_ONCE)))

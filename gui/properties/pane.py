@@ -1,5 +1,6 @@
 """The pane itself: the selected node's name, messages and fields, or else the flow's summary."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -127,18 +128,18 @@ class NodePage(QWidget):
         self.messages.show_messages(list(map(self._message, said)))
 
     def _message(self, said: StudioError | Notice) -> Message:
-        is_error = isinstance(said, StudioError)
-        if said.remedy and self._document.readers_for(self.node, said.remedy):
-            cure = partial(self._document.cure, self.node, said.remedy)
-            return Message(str(said), is_error, said.remedy.label, cure, cures=True)
-        if (name := said.field) in self.form.fields and name:
-            return Message(
-                str(said),
-                is_error,
-                "Go to the setting",
-                lambda: self._fields.ensureWidgetVisible(self.form.go_to(name)),
+        remedy, name = said.remedy, said.field
+        plain = Message(str(said), isinstance(said, StudioError), is_about_rows=name in ROW_FIELDS)
+        if remedy and self._document.cured_by(self.node, remedy):
+            cure = partial(self._document.cure, self.node, remedy)
+            return replace(plain, offer=remedy.label, act=cure, cures=True)
+        if name and name in self.form.fields and (plain.is_error or not plain.is_about_rows):
+            return replace(
+                plain,
+                offer="Go to the setting",
+                act=lambda: self._fields.ensureWidgetVisible(self.form.go_to(name)),
             )
-        return Message(str(said), is_error)
+        return plain
 
     def _context(self) -> Context:
         outcome, path = self._runs.outcome(self.node), self._document.flow.path

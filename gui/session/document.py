@@ -131,9 +131,9 @@ class Document(QObject):
         self.history.push(Restructure("Paste", self.flow, add=(nodes, wires)))
         return nodes
 
-    def readers_for(self, node: StudioNode, remedy: Remedy) -> dict[StudioNode, Values]:
-        """The nodes before this one that read the remedy's columns, with their cured values."""
-        cured = {}
+    def cured_by(self, node: StudioNode, remedy: Remedy) -> dict[StudioNode, Values]:
+        """This node, or those before it that read the remedy's columns, with their cured values."""
+        cured = {node: node.edited(dict(remedy.changes))} if remedy.changes else {}
         for source in self.flow.with_upstream([node]):
             table = next((out.val.payload for out in source.outputs if out.val), None)
             if "column_types" in source.values and table is not None:
@@ -145,8 +145,9 @@ class Document(QObject):
         return cured
 
     def cure(self, node: StudioNode, remedy: Remedy) -> None:
-        cured = self.readers_for(node, remedy)
-        self.history.push(SetAttribute("Read as Numbers", self.flow, "values", cured))
+        cured = self.cured_by(node, remedy)
+        text = remedy.label if remedy.changes else "Read as Numbers"
+        self.history.push(SetAttribute(text, self.flow, "values", cured))
 
     def _name_for_new_file(self, node: StudioNode, values: Values) -> str | None:
         """A node that was named for its file follows it. A name that the user gave stays."""
