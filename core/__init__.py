@@ -3,6 +3,7 @@
 from .base.errors import StudioError
 from .base.notices import Notice
 from .group_into_bins import group_data_into_bins
+from .summary.summarize import summarize
 from .tables.read import read_table
 from .tables.write import write_table
 from .transforms.load import load_transform
@@ -15,5 +16,6 @@ __all__ = [
     "group_data_into_bins",
     "load_transform",
     "read_table",
+    "summarize",
     "write_table",
 ]

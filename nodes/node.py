@@ -42,7 +42,7 @@ class Result:
     """How the file that its datasets came from spelt them. Only a node that reads one sets it."""
 
     def payload(self, index: int) -> "Payload":
-        return Payload(self.outputs[index], self.source)
+        return Payload(self.outputs[index], self.source, self.view)
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,10 @@ class StudioNode(Node):
     settings_type: ClassVar[type[Settings]] = Settings
     memory_keys: ClassVar[tuple[str, ...]] = ()
     """Keys of `values` that are no parameters, and have no effect on the result."""
+    is_live: ClassVar[bool] = False
+    """Whether the window works out its result as it is set up, without waiting for Run."""
+    follows: ClassVar[tuple[str, ...]] = ()
+    """The identifiers of the nodes after which it is offered first."""
 
     def __init_subclass__(cls) -> None:
         cls.init_inputs = [NodeInputType(port.label) for port in cls.takes]
@@ -152,7 +156,9 @@ class StudioNode(Node):
 
     def update_event(self, inp: int = -1) -> None:
         given = map(self.input, range(len(self.inputs)))
-        inputs = [Payload(it.payload, getattr(it, "source", None)) if it else None for it in given]
+        inputs = [
+            it if it is None or isinstance(it, Payload) else Payload(it.payload) for it in given
+        ]
         ready = all(
             port.optional or (got and got.payload is not None)
             for port, got in zip(self.takes, inputs, strict=True)
@@ -187,9 +193,11 @@ class Payload(Data):
 
     identifier = "Data"
 
-    def __init__(self, value: Any, source: Source | None = None) -> None:
+    def __init__(self, value: Any, source: Source | None = None, view: Any = None) -> None:
         super().__init__(value)  # type: ignore[no-untyped-call]
         self.source = source
+        self.view = view
+        """That of the node that it came from. It goes no further than the next node."""
 
     def get_data(self) -> None:
         return None

@@ -38,6 +38,13 @@ class Kind(Enum):
     FILE_IN = auto()
     FILE_OUT = auto()
     FROM_EDITOR = auto()
+    GROUPS = auto()
+    GROUP = auto()
+    MEASURES = auto()
+    CONDITIONS = auto()
+    OPERANDS = auto()
+    ORDER = auto()
+    NEW_NAMES = auto()
 
 
 @dataclass(frozen=True, eq=False)

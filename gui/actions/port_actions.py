@@ -12,12 +12,14 @@ from ryvencore.NodePort import NodeOutput
 from binstudio.core import ITransform
 from binstudio.core.formulas.dialects import DIALECTS
 from binstudio.core.report.measures import Report
+from binstudio.core.summary.summarize import Summary
 from binstudio.nodes.experiment import declaration_of, node_of
 from binstudio.nodes.node import Carries
 
 from ..session.runs import Runs
 from ..visualize.dataset_view import DatasetView
 from ..visualize.report_view import ReportView
+from ..visualize.summary_view import SummaryView
 from ..visualize.viewer import Viewer, transform_view
 from ..widgets.basic import action
 from .copying import Copying
@@ -63,7 +65,8 @@ class PortActions(QObject):
 
     def _download(self, port: NodeOutput, carried: Any) -> None:
         name = declaration_of(port).label
-        self.saving.save_as(self._window, name, carried, self._runs.source(port))
+        item = port.val.view if isinstance(port.val.view, Summary) else carried
+        self.saving.save_as(self._window, name, item, self._runs.source(port))
 
     def _copy_formulas(self, port: NodeOutput, transform: ITransform) -> None:
         self._copying.copy_formulas(transform, self._runs.source(port))
@@ -75,6 +78,10 @@ class PortActions(QObject):
         view: QWidget
         if isinstance(report := outcome.result.view, Report):
             view = ReportView(report, lambda: save(view, node.name, report))
+        elif isinstance(summary := outcome.result.view, Summary):
+            source = outcome.result.source
+            view = SummaryView("Save...", lambda: save(view, node.name, summary, source))
+            view.show_summary(summary)
         elif isinstance(carried, pd.DataFrame):
             view = DatasetView(carried, self._runs.view_lane, lambda t: save(view, "Counts", t))
         else:

@@ -16,6 +16,8 @@ from binstudio.core.base.notices import collect_notices
 from binstudio.core.base.words import quoted
 from binstudio.core.report.measures import Report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
+from binstudio.core.summary.presentation import save_summary
+from binstudio.core.summary.summarize import Summary
 from binstudio.core.tables.options import WRITE_SUFFIXES, WriteOptions
 from binstudio.core.tables.source import Source
 from binstudio.core.tables.write import write_file
@@ -26,7 +28,11 @@ from ..session.runs import Runs
 from ..widgets import dialogs
 from .flow_actions import FlowActions, file_name_for
 
-_SUFFIXES: dict[type, tuple[str, ...]] = {Report: REPORT_SUFFIXES, pd.DataFrame: WRITE_SUFFIXES}
+_SUFFIXES: dict[type, tuple[str, ...]] = {
+    Report: REPORT_SUFFIXES,
+    pd.DataFrame: WRITE_SUFFIXES,
+    Summary: (".xlsx", ".csv", ".tsv", ".parquet"),
+}
 
 
 class Saving(QObject):
@@ -77,10 +83,12 @@ class Saving(QObject):
 
 
 def _saver(
-    item: Report | pd.DataFrame | ITransform, source: Source | None = None
+    item: Report | Summary | pd.DataFrame | ITransform, source: Source | None = None
 ) -> Callable[[Path], None]:
     if isinstance(item, Report):
         return partial(save_report, item)
+    if isinstance(item, Summary):
+        return partial(save_summary, item, options=WriteOptions(), source=source)
     if isinstance(item, pd.DataFrame):
         return partial(write_file, item, options=WriteOptions(), source=source)
     return item.save

@@ -10,7 +10,7 @@ from binstudio.core.settings.parameters import Values
 from binstudio.core.transforms.protocol import TRANSFORM_SUFFIX
 from binstudio.nodes.experiment import declaration_of
 from binstudio.nodes.library import NODE_TYPES
-from binstudio.nodes.node import StudioNode
+from binstudio.nodes.node import Carries, StudioNode
 
 SAVED_DATASETS, SAVED_TRANSFORMS = "Saved Datasets", "Transforms"
 _MOST_WANTED = "group_data_into_bins"
@@ -80,7 +80,9 @@ def all_entries() -> list[Entry]:
 
 def search(typed: str, port: NodeInput | NodeOutput | None = None) -> list[Entry]:
     found = [e for e in all_entries() if e.misfit(typed) is not None and (not port or e.fits(port))]
-    return sorted(found, key=lambda entry: entry.misfit(typed) or 0)
+    is_dataset = isinstance(port, NodeOutput) and declaration_of(port).carries is Carries.DATASET
+    after = port.node.identifier if port and is_dataset else None
+    return sorted(found, key=lambda e: (e.misfit(typed) or 0, after not in e.node_type.follows))
 
 
 def file_entry(path: Path, title: str = "", category: str = "") -> Entry:

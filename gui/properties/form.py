@@ -11,12 +11,15 @@ from binstudio.core.settings.parameters import Kind, Parameter, Settings, Values
 
 from ..widgets.basic import column, label, tooltip
 from .editors import EDITORS, Context
+from .lists import LIST_EDITORS
+
+_EDITORS = EDITORS | LIST_EDITORS
 
 
 class Field(QWidget):
     def __init__(self, parameter: Parameter) -> None:
         super().__init__()
-        self.editor = EDITORS[parameter.about.kind](parameter)
+        self.editor = _EDITORS[parameter.about.kind](parameter)
         self.fault = label(role="bad", wrap=True)
         self.hint = label(role="quiet", wrap=True)
         heading = (
@@ -66,7 +69,7 @@ class Form(QWidget):
         shown = [
             p
             for p in self._settings_type.shown(values)
-            if p.about.kind in EDITORS and p.name not in hidden
+            if p.about.kind in _EDITORS and p.name not in hidden
         ]
         was_shown, self.fields = self.fields, {each.name: self._field(each) for each in shown}
         for each in shown:

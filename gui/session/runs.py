@@ -161,6 +161,9 @@ class Runs(QObject):
         wanted = []
         if node and self.has(node):
             wanted = flow.sources(node) if node.inputs else [node]
+            # Only after its inputs, so that an edit does not throw away a half-read file.
+            if node.is_live and all(map(self.outcome, wanted)):
+                wanted = [node]
         steps = self._runner.plan(wanted, preview=True, look=False)
         keys = [step.key for step in steps]
         if self._preview and self._preview[1] != keys and not self._still_useful(self._preview[1]):

@@ -1,4 +1,4 @@
-"""Under the canvas: the selected node's bins or, for any other node, its rows."""
+"""Under the canvas: the selected node's bins or summary or, for any other node, its rows."""
 
 import pandas as pd
 from qtpy.QtCore import Qt, Signal
@@ -6,11 +6,13 @@ from qtpy.QtWidgets import QStackedWidget
 
 from binstudio.core.base.words import counted
 from binstudio.core.binning.settings import BinningOptions
+from binstudio.core.summary.summarize import Summary
 from binstudio.nodes.node import StudioNode
 
 from ..bin_editor.editor import BinEditor
 from ..session.document import Document
 from ..session.runs import Runs, State
+from ..visualize.summary_view import SummaryView
 from ..visualize.table_model import TableModel
 from ..visualize.table_view import TableView
 from ..widgets.basic import STRETCH, IconButton, button, column, holding, label, row
@@ -30,6 +32,7 @@ class PreviewPanel(QStackedWidget):
         super().__init__()
         self._runs = runs
         self._node: StudioNode | None = None
+        self._previewed: StudioNode | None = None
         self._shown: pd.DataFrame | None = None
         self.enlarge = IconButton("arrow-expand", "Enlarge", self.enlarge_toggled.emit)
         self.editor = BinEditor(document, runs, self.enlarge)
@@ -41,12 +44,13 @@ class PreviewPanel(QStackedWidget):
         self._rows = holding(
             column(row(self._title, STRETCH, self._open), self.table, margin=8, spacing=4)
         )
-        for page in (self.hint, self._rows, self.editor):
+        self.summary = SummaryView("Visualize", self.visualize_wanted.emit)
+        for page in (self.hint, self._rows, self.summary, self.editor):
             self.addWidget(page)
         runs.updated.connect(self.refresh)
 
     def show_node(self, node: StudioNode | None) -> None:
-        self._node = node
+        self._node, self._previewed = node, None
         self.editor.show_node(node if node and node.settings_type is BinningOptions else None)
         self.refresh()
 
@@ -57,6 +61,12 @@ class PreviewPanel(QStackedWidget):
             return
         outcome = self._runs.outcome(node) if node else None
         result = outcome.result if outcome else None
+        is_next_coming = node and node.is_live and not (outcome or self._runs.errors(node))
+        if is_next_coming and node is self._previewed and self._runs.is_busy:
+            return  # The last result stays until then, or each keystroke would make it flicker.
+        self._previewed = node if result else None
+        summary = result.view if result and isinstance(result.view, Summary) else None
+        self.summary.show_summary(summary)
         parts = (result.view, *result.outputs) if result else ()
         table = next((part for part in parts if isinstance(part, pd.DataFrame)), None)
         if table is not self._shown:
@@ -66,10 +76,13 @@ class PreviewPanel(QStackedWidget):
             )
             if node and table is not None:
                 self.table.scroll_to_column(_first_appended(self._runs.input_dataset(node), table))
+        if node and summary:
+            self.summary.button.setVisible(bool(node.outputs))
+            self.setCurrentWidget(self.summary)
+            return
         if node and table is not None:
-            self._title.setText(
-                f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
-            )
+            size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
+            self._title.setText(parts[0] if isinstance(parts[0], str) else size)
             self._open.setVisible(bool(node.outputs))
             self.setCurrentWidget(self._rows)
             return

@@ -1,10 +1,13 @@
+from dataclasses import replace
 from typing import Annotated, Any
 
 from binstudio.core.settings.parameters import About, Kind
+from binstudio.core.summary.presentation import save_summary
+from binstudio.core.summary.summarize import Summary
 from binstudio.core.tables.options import WRITE_SUFFIXES, WriteOptions
 from binstudio.core.tables.write import write_file
 
-from ..node import Port, Result, StudioNode
+from ..node import Payload, Port, Result, StudioNode
 
 
 class ExportSettings(WriteOptions, frozen=True, kw_only=True):
@@ -35,5 +38,11 @@ class ExportData(StudioNode):
     def compute(self, settings: ExportSettings, *inputs: Any) -> Result:
         return Result(view=inputs[0])
 
+    def run(self, settings: ExportSettings, inputs: list[Payload | None]) -> Result:
+        """Straight after Summarize by Group, it has the totals and the chart too."""
+        result, view = super().run(settings, inputs), inputs[0] and inputs[0].view
+        return replace(result, view=view) if isinstance(view, Summary) else result
+
     def export(self, settings: ExportSettings, result: Result) -> None:
-        write_file(result.view, str(settings.path), settings, result.source)
+        save = save_summary if isinstance(result.view, Summary) else write_file
+        save(result.view, str(settings.path), settings, result.source)

@@ -1,0 +1,247 @@
+"""A new column from others: arithmetic, the time between dates, or joined text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from ..base import lazy_polars as pl
+from ..base.decimals import FLOATS_HOLD_EVERY_WHOLE_TO
+from ..base.errors import Code, StudioError
+from ..base.notices import notify_count
+from ..base.words import quoted
+from ..columns.classes import class_name
+from ..columns.dates import completed_units
+from ..columns.distinct import text_cells
+from ..columns.names import with_columns
+from ..columns.numbers import Array, NumberColumn, column_type
+from ..kernels.chunks import map_chunks
+from ..kernels.decimal_sums import in_whole_units
+from ..settings.parameters import About, Kind, is_blank
+from ..settings.records import records_reader
+from ..settings.typed_dates import read_date, read_duration
+from ..settings.typed_numbers import read_number
+from .columns import Columns, DateOptions, numbers_of
+
+SIGNS = {
+    "add": "+",
+    "subtract": "−",
+    "multiply": "×",
+    "divide": "÷",
+    "time_between": "to",
+    "join": "&",
+}
+_SEPARATORS = {"space": " ", "hyphen": "-", "comma": ", ", "underscore": "_", "slash": "/"}
+_CLOCK_UNITS = {"hours": np.timedelta64(1, "h"), "minutes": np.timedelta64(1, "m")}
+_OF_WHOLES = {"add": np.add, "subtract": np.subtract, "multiply": np.multiply}
+
+
+class Operand(msgspec.Struct, frozen=True):
+    column: str | None = None
+    value: str | None = None
+    """A number, a date or some text, as typed."""
+
+    @classmethod
+    def read(cls, column: Any = None, value: Any = None) -> Self:
+        if column is not None:
+            return cls(str(column))
+        if value is None or value == "":
+            raise StudioError(Code.EMPTY, "type a value, or choose a column in its place.")
+        return cls(None, class_name(value))
+
+    def __str__(self) -> str:
+        return str(self.value if self.column is None else self.column)
+
+
+class CalculateOptions(DateOptions, frozen=True, kw_only=True):
+    operation: Annotated[
+        Literal["add", "subtract", "multiply", "divide", "time_between", "join"],
+        About(
+            Kind.CHOICE,
+            "Calculation",
+            "It works down the list, from the first to the last.",
+            choices={
+                "add": "Add",
+                "subtract": "Subtract",
+                "multiply": "Multiply",
+                "divide": "Divide",
+                "time_between": "Time between two dates",
+                "join": "Join as text",
+            },
+        ),
+    ] = "add"
+    operands: Annotated[
+        list[Operand] | None,
+        About(
+            Kind.OPERANDS,
+            "With",
+            "Columns or fixed values, in order. Where any of them is blank, so is the result.",
+            required=True,
+            explained=True,
+            reader=records_reader(Operand),
+        ),
+    ] = None
+    unit: Annotated[
+        Literal["days", "months", "years", "hours", "minutes"],
+        About(
+            Kind.CHOICE,
+            "Counted in",
+            "Days, months and years are completed ones, as with an age. The result is negative "
+            "where the first date is the later one.",
+            choices={each: each.title() for each in ("days", "months", "years", *_CLOCK_UNITS)},
+            when=("operation", "time_between"),
+        ),
+    ] = "days"
+    separator: Annotated[
+        str | None,
+        About(
+            Kind.CHOICE,
+            "Put between them",
+            "With nothing between, scores of 5, 4 and 5 make 545.",
+            choices={each: each.title() for each in _SEPARATORS},
+            placeholder="Nothing",
+            when=("operation", "join"),
+        ),
+    ] = None
+    name: Annotated[
+        str | None,
+        About(
+            Kind.TEXT,
+            "Name of the new column",
+            "It is added at the right.",
+            placeholder="Named after the calculation",
+        ),
+    ] = None
+
+    def __post_init__(self) -> None:
+        operands = self.operands or []
+        if len(operands) < 2 or (self.operation == "time_between" and len(operands) > 2):
+            wanted = "just two" if len(operands) > 2 else "a second column or value"
+            raise StudioError(Code.WRONG_COUNT, f"With: choose {wanted}.", "operands")
+        if all(each.column is None for each in operands):
+            raise StudioError(Code.EMPTY, "With: at least one must be a column.", "operands")
+
+    def formula(self) -> str:
+        text = f" {SIGNS[self.operation]} ".join(map(str, self.operands or ()))
+        return f"{self.unit} from {text}" if self.operation == "time_between" else text
+
+
+def calculate_column(dataset: pd.DataFrame, options: CalculateOptions) -> pd.DataFrame:
+    columns = Columns(dataset, options.day_first)
+    operands: list[Any] = [
+        each.value if each.column is None else columns.named(each.column, "operands")
+        for each in options.operands or ()
+    ]
+    try:
+        if options.operation == "join":
+            values = _joined(operands, _SEPARATORS.get(options.separator or "", ""), columns)
+        elif options.operation == "time_between":
+            values = _time_between(operands, options.unit, columns)
+        else:
+            values = _arithmetic(operands, options.operation, len(dataset))
+    except StudioError as error:
+        raise StudioError(
+            error.code, error.message, error.field or "operands", error.remedy
+        ) from None
+    name = options.formula() if is_blank(options.name) else str(options.name).strip()
+    return with_columns(dataset, {(0, name): values}, "append")
+
+
+def _arithmetic(operands: Sequence[Any], operation: str, rows: int) -> Any:
+    numbers = [
+        _constant(each, rows) if isinstance(each, str) else numbers_of(each, "operands")
+        for each in operands
+    ]
+    if operation in _OF_WHOLES and _stay_whole(numbers, operation):
+        wholes = reduce(
+            _OF_WHOLES[operation], (n.values.astype(np.int64, copy=False) for n in numbers)
+        )
+        blanks = [each.blanks for each in numbers if each.blanks is not None]
+        return pd.arrays.IntegerArray(wholes, reduce(np.logical_or, blanks)) if blanks else wholes
+    floats, result = [each.floats() for each in numbers], np.empty(rows)
+
+    def work(piece: slice) -> int:
+        done, by_zero = floats[0][piece], 0
+        for each in floats[1:]:
+            with np.errstate(all="ignore"):
+                done, zeros = _as_on_paper(done, each[piece], operation)
+            by_zero += zeros
+        result[piece] = done
+        return by_zero
+
+    if by_zero := sum(map_chunks(work, rows)):
+        notify_count(by_zero, "row", "Dividing by zero gave a blank in ", ".")
+    return result
+
+
+def _constant(text: str, rows: int) -> NumberColumn:
+    number = read_number(text)
+    is_whole = number == int(number) and abs(number) < FLOATS_HOLD_EVERY_WHOLE_TO
+    return NumberColumn(np.broadcast_to(int(number) if is_whole else float(number), rows))
+
+
+def _stay_whole(numbers: Sequence[NumberColumn], operation: str) -> bool:
+    """Whether all are whole numbers whose result cannot overflow."""
+    if any(each.values.dtype.kind not in "iu" for each in numbers):
+        return False
+    sizes = [max(int(n.values.max(initial=1)), -int(n.values.min(initial=0))) for n in numbers]
+    return (reduce(int.__mul__, sizes) if operation == "multiply" else sum(sizes)) < 2**63
+
+
+def _as_on_paper(first: Array, second: Array, operation: str) -> tuple[Array, int]:
+    """1.1 + 2.2 is 3.3, and so on the right side of an edge. Also counts the zero divisors."""
+    (one, one_scale), (other, other_scale) = in_whole_units(first), in_whole_units(second)
+    if operation == "multiply":
+        return one * other / (one_scale * other_scale) + 0.0, 0
+    scale = max(one_scale, other_scale)
+    one = one if one_scale == scale else one * (scale / one_scale)
+    other = other if other_scale == scale else other * (scale / other_scale)
+    if operation != "divide":
+        return _OF_WHOLES[operation](one, other) / scale, 0
+    ratios, zeros = one / other + 0.0, np.flatnonzero(other == 0)
+    ratios[zeros] = np.nan
+    return ratios, np.count_nonzero(~np.isnan(one[zeros]))
+
+
+def _time_between(operands: Sequence[Any], unit: Any, columns: Columns) -> Any:
+    read = {
+        at: columns.moments(each) for at, each in enumerate(operands) if not isinstance(each, str)
+    }
+    are_dates = {each.kind == "date" for each in read.values()}
+    if len(are_dates) > 1 or not (True in are_dates or unit in _CLOCK_UNITS):
+        advice = "Choose two dates, or count the time between two times in hours or minutes."
+        name = next(operands[at].name for at, each in read.items() if each.kind != "date")
+        raise StudioError(
+            Code.WRONG_TYPE, f"Column {quoted(name)} holds times, not dates. {advice}"
+        )
+
+    def typed(text: str) -> Any:
+        if True in are_dates:
+            return np.datetime64(read_date(text), "us")
+        return np.timedelta64(round(read_duration(text) * 1e6), "us")
+
+    start, end = (read[at].values if at in read else typed(operands[at]) for at in (0, 1))
+    if unit in _CLOCK_UNITS:
+        return (end - start) / _CLOCK_UNITS[unit]
+    counts = completed_units(start, end, unit)
+    blanks = np.isnan(counts)
+    counts[blanks] = 0
+    return pd.arrays.IntegerArray(counts.astype(np.int64), blanks)
+
+
+def _joined(operands: Sequence[Any], separator: str, columns: Columns) -> Any:
+    def texts(column: pd.Series) -> pl.Series:
+        if isinstance(column.dtype, pd.StringDtype) or column_type(column) == "text":
+            return pl.Series(text_cells(column)).replace("", None)
+        grouping = columns.grouping(column)
+        labels = pl.Series([*grouping.labels(range(grouping.size - 1)), None], dtype=pl.String)
+        return labels.gather(grouping.codes)
+
+    parts = [pl.lit(each) if isinstance(each, str) else texts(each) for each in operands]
+    joined = pl.select(pl.concat_str(parts, separator=separator)).to_series()
+    return pd.array(joined.to_arrow(), "str")

@@ -1,0 +1,150 @@
+"""How the shaping nodes find a dataset's columns, and read them as numbers, dates or groups."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+
+from ..columns.classes import class_name, classify
+from ..columns.dates import Moments, read_moments
+from ..columns.names import check_dataset, column_names, find_columns
+from ..columns.numbers import Array, NumberColumn, check_numbers, column_type, number_column
+from ..columns.periods import NO_PERIOD, Period, period_labels, period_numbers
+from ..settings.parameters import About, Kind, Settings
+from ..settings.typed_dates import written_duration
+
+BLANK_LABEL = "(blank)"
+
+
+class DateOptions(Settings, frozen=True, kw_only=True):
+    day_first: Annotated[
+        bool | None,
+        About(
+            Kind.SWITCH,
+            "Day first",
+            "Whether 01/02/2026 is 1 February, where the dates themselves do not settle it.",
+            advanced=True,
+            placeholder="Detect",
+        ),
+    ] = None
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """A column's rows, by value."""
+
+    name: str
+    codes: Array
+    """Each row's place in `values`, or one past the last for a blank."""
+    values: pd.Index
+    """In the order for reading. There may be some that no row has."""
+    is_bins: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.values) + 1
+
+    def column(self, codes: Array) -> Any:
+        values: Any = self.values.array
+        is_blank = codes == len(values)
+        if is_blank.any() and values.dtype.kind in "iub":
+            values = pd.array(np.asarray(values))  # Whole numbers stay whole beside a blank.
+        return values.take(np.where(is_blank, -1, codes.astype(np.intp)), allow_fill=True)
+
+    def labels(self, codes: Any) -> list[str]:
+        codes = np.asarray(codes, np.intp)
+        if self.values.dtype == "str":
+            return list(self.column(codes).to_numpy(na_value=BLANK_LABEL))
+        pairs = zip(codes == len(self.values), self.column(codes), strict=True)
+        return [BLANK_LABEL if is_blank else value_text(value) for is_blank, value in pairs]
+
+
+@dataclass(frozen=True)
+class Columns:
+    dataset: pd.DataFrame
+    day_first: bool | None = None
+
+    def __post_init__(self) -> None:
+        check_dataset(self.dataset)
+
+    def named(self, name: str, field: str) -> pd.Series:
+        (place,) = find_columns(column_names(self.dataset), [name], field)
+        return self.dataset.iloc[:, place]
+
+    def moments(self, column: pd.Series) -> Moments:
+        return read_moments(column, self.day_first, self.dataset)
+
+    def grouping(
+        self, column: pd.Series, period: Period | None = None, year_starts: int = 1
+    ) -> Grouping:
+        name, kind = str(column.name), column_type(column)
+        if period:
+            return _periods(name, self.moments(column), period, year_starts)
+        if kind == "text":
+            classes = classify(column)
+            return _grouping(name, classes.codes, pd.Index(classes.names, dtype="str"))
+        if kind == "categorical":
+            every = pd.Categorical.from_codes(range(len(column.cat.categories)), dtype=column.dtype)  # type: ignore[arg-type]
+            return _grouping(name, column.array.codes, pd.Index(every), is_bins(column))  # type: ignore[attr-defined]
+        values = pd.Series(self.moments(column).values) if kind == "date" else column
+        return _grouping(name, *_factorized(values))
+
+
+def is_bins(column: pd.Series) -> bool:
+    return bool(getattr(column.dtype, "ordered", False))
+
+
+def shaping_type(column: pd.Series) -> str:
+    """As `column_type`, except that numbered bins count as numbers."""
+    kind = column_type(column)
+    return (
+        "numeric" if kind == "categorical" and column.cat.categories.dtype.kind in "iuf" else kind
+    )
+
+
+def numbers_of(column: pd.Series, field: str) -> NumberColumn:
+    """Also of numbered bins, and of true and false as 1 and 0."""
+    kind = column_type(column)
+    if kind == "boolean":
+        column = column.astype("Int8")
+    elif kind != shaping_type(column):
+        numbers = pd.array(column.cat.categories.to_numpy())
+        column = pd.Series(numbers.take(column.array.codes, allow_fill=True))  # type: ignore[attr-defined]
+    check_numbers([column], field)
+    return number_column(column)
+
+
+def value_text(value: object) -> str:
+    if isinstance(value, pd.Timedelta):
+        return written_duration(value.total_seconds())
+    text = class_name(value)
+    return text.removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else text
+
+
+def _grouping(name: str, codes: Array, values: pd.Index, is_bins: bool = False) -> Grouping:
+    """From codes in which a blank is -1."""
+    if codes.min(initial=0) < 0:
+        codes = np.where(codes < 0, np.int32(len(values)), codes)
+    return Grouping(name, codes, values, is_bins)
+
+
+def _factorized(column: pd.Series) -> tuple[Array, pd.Index]:
+    if isinstance(column.dtype, np.dtype) and column.dtype == np.int64 and len(column):
+        low, high = int(column.min()), int(column.max())
+        if high - low < len(column):  # Such numbers need no hashing to be their own codes.
+            return column.to_numpy() - low, pd.Index(np.arange(high - low + 1) + low)
+    codes, values = pd.factorize(column, sort=True)
+    return codes, pd.Index(values)
+
+
+def _periods(name: str, moments: Moments, period: Period, year_starts: int) -> Grouping:
+    if moments.kind != "date":
+        return _grouping(name, *_factorized(pd.Series(moments.values)))
+    numbers = period_numbers(moments.values, period, year_starts)
+    codes, found = _factorized(pd.Series(numbers))
+    if len(found) and found[0] == NO_PERIOD:
+        codes, found = codes - 1, found[1:]
+    if period == "day":
+        return _grouping(name, codes, pd.Index(found.to_numpy().astype("M8[D]").astype("M8[us]")))
+    return _grouping(name, codes, pd.Index(period_labels(found, period, year_starts), dtype="str"))

@@ -1,0 +1,152 @@
+"""Working out one figure, such as a sum or a median, for each group of rows."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..base import lazy_polars as pl
+from ..base.decimals import FLOATS_HOLD_EVERY_WHOLE_TO
+from ..base.errors import Code, StudioError
+from ..base.words import quoted
+from ..columns.numbers import Array, NumberColumn, column_type
+from ..kernels.decimal_sums import group_counts, group_sums, in_whole_units
+from ..shaping.columns import Columns, numbers_of
+from .settings import TAKES, TAKES_OF_DATES, Measure
+
+_HALF_BITS = 2**26
+
+
+class Figure:
+    """It reads its column once, and then serves any division of the rows: cells or totals."""
+
+    def __init__(self, measure: Measure, columns: Columns, weights: Array | None) -> None:
+        self.take, self._weights = measure.take, weights
+        self._unit: np.dtype[Any] | None = None
+        """Of dates or durations, which are held as whole microseconds."""
+        self._numbers: NumberColumn | None = None
+        if measure.of is not None:
+            self._numbers = self._read(columns.named(measure.of, "measures"), columns)
+        self.name = measure.name or self._usual_name(measure.of)
+
+    def of_groups(self, codes: Array, groups: int) -> Any:
+        """A pandas or NumPy array. A count or sum of nothing is 0, and other figures are blank."""
+        if self.take in ("min", "max", "median", "distinct"):
+            found = self._ranked(codes, groups)
+        elif self.take == "count":
+            found = self._counts(codes, groups)
+        elif self.take == "sum" and self._is_whole() and self._weights is None:
+            found = self._whole_sums(codes, groups)
+        else:
+            found = self._ratios(codes, groups)
+        if self._unit is None or self.take in ("count", "distinct", "share"):
+            return found
+        ticks = pd.Series(found).round().astype("Int64")
+        return ticks.to_numpy(np.int64, na_value=np.iinfo(np.int64).min).view(self._unit)
+
+    def _read(self, column: pd.Series, columns: Columns) -> NumberColumn:
+        kind = column_type(column)
+        if self.take in ("count", "distinct") and kind != "numeric":
+            grouping = columns.grouping(column)
+            return NumberColumn(grouping.codes, grouping.codes == len(grouping.values))
+        if kind != "date":
+            return numbers_of(column, "measures")
+        moments = columns.moments(column)
+        if moments.kind == "date" and self.take not in TAKES_OF_DATES:
+            raise StudioError(
+                Code.WRONG_TYPE,
+                f"Column {quoted(column.name)} holds dates, which have no "
+                f"{TAKES[self.take].lower()}. Take the earliest, the latest or a count.",
+                "measures",
+            )
+        self._unit = moments.values.dtype
+        return NumberColumn(moments.values.view(np.int64), np.isnat(moments.values))
+
+    def _usual_name(self, of: str | None) -> str:
+        is_date = self._unit is not None and self._unit.kind == "M"
+        if is_date:
+            return f"{TAKES_OF_DATES[self.take]} {of}"
+        name = {"min": "Least {}", "max": "Greatest {}", "share": "Share of {}"}.get(
+            self.take, f"{TAKES[self.take]} of {{}}"
+        )
+        name = name.format("rows" if of is None else of)
+        is_weighted = self._weights is not None and self.take not in ("min", "max", "distinct")
+        return f"Weighted {name[0].lower()}{name[1:]}" if is_weighted else name
+
+    def _is_whole(self) -> bool:
+        return self._numbers is not None and self._numbers.values.dtype.kind in "iu"
+
+    def _blanks(self) -> Array | None:
+        if self._numbers is None:
+            return None
+        blanks = self._numbers.blanks if self._is_whole() else np.isnan(self._numbers.values)
+        return blanks if blanks is not None and blanks.any() else None
+
+    def _counts(self, codes: Array, groups: int) -> Array:
+        blanks, weights = self._blanks(), self._weights
+        if weights is None:
+            counts = group_counts(codes, groups)
+            return counts if blanks is None else counts - group_counts(codes[blanks], groups)
+        units, scale = group_sums(codes, groups, weights if blanks is None else weights * ~blanks)
+        return units / scale
+
+    def _ratios(self, codes: Array, groups: int) -> Array:
+        """Sums, shares and means, each with just one rounding."""
+        if self._numbers is None:
+            units, scale = self._counts(codes, groups), 1.0
+        else:
+            units, scale = group_sums(codes, groups, self._numbers.floats(), self._weights)
+        if self.take == "mean":
+            divisors = self._counts(codes, groups) * scale
+        else:
+            divisors = units.sum() if self.take == "share" else scale
+        with np.errstate(invalid="ignore"):
+            return np.asarray(units / np.where(divisors, divisors, np.nan))
+
+    def _whole_sums(self, codes: Array, groups: int) -> Array:
+        assert self._numbers
+        values, blanks = self._numbers.values, self._blanks()
+        values = values if blanks is None else np.where(blanks, 0, values)
+        largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
+        if largest * len(values) < FLOATS_HOLD_EVERY_WHOLE_TO:
+            return group_sums(codes, groups, values)[0].astype(np.int64)
+        high, low = (group_sums(codes, groups, part)[0] for part in np.divmod(values, _HALF_BITS))
+        sums = [int(a) * _HALF_BITS + int(b) for a, b in zip(high, low, strict=True)]
+        return np.array(sums, np.int64 if max(map(abs, sums)) < 2**63 else np.float64)
+
+    def _ranked(self, codes: Array, groups: int) -> Any:
+        assert self._numbers
+        values, scale = self._numbers.values, 1.0
+        if self.take == "median":
+            values, scale = in_whole_units(self._numbers.floats())
+        elif not self._is_whole():
+            values = self._numbers.floats()
+        rows, value = pl.DataFrame({"group": codes, "value": values}), pl.col("value")
+        figure = {"min": value.min(), "max": value.max(), "distinct": value.n_unique()}.get(
+            self.take, value.median()
+        )
+        if self.take == "median" and self._weights is not None:
+            rows = rows.with_columns(weight=in_whole_units(self._weights)[0])
+        if (blanks := self._blanks()) is not None:
+            rows = rows.filter(~blanks)
+        if "weight" in rows.columns:
+            rows, figure = rows.filter(pl.col("weight") > 0).sort("value"), _weighted_median()
+        found = rows.group_by("group").agg(figure)
+        places = np.full(groups, -1)
+        places[found["group"].to_numpy()] = np.arange(len(found))
+        figures = found["value"].to_numpy()
+        if self.take == "distinct":
+            return np.append(figures.astype(np.int64), 0)[places]
+        if figures.dtype.kind == "f":
+            return np.append(figures / scale, math.nan)[places]
+        return pd.array(figures).take(places, allow_fill=True)
+
+
+def _weighted_median() -> pl.Expr:
+    """The first value that reaches half the weight, or on a tie its midpoint with the next."""
+    value, running = pl.col("value"), pl.col("weight").cum_sum()
+    reaches, passes = 2 * running >= running.last(), 2 * running > running.last()
+    return (value.filter(reaches).first() + value.filter(passes).first()) / 2

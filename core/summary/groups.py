@@ -1,0 +1,76 @@
+"""The combinations of some columns' values, and which of them a summary lists."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..base import lazy_polars as pl
+from ..base import limits
+from ..base.notices import notify
+from ..columns.numbers import Array
+from ..kernels.chunks import map_chunks
+from ..kernels.decimal_sums import group_counts
+from ..shaping.columns import Grouping
+
+_ALWAYS_NUMBERED_IN_FULL = 10_000
+
+
+@dataclass(frozen=True)
+class Groups:
+    codes: Array
+    """Each row's group."""
+    size: int
+    """The last group has no rows, and stands for each listed combination that has none."""
+    listed: Array
+    """The groups to show, in order."""
+    members: Array
+    """For each of those, its code in each grouping."""
+
+
+def find_groups(groupings: Sequence[Grouping], rows: int) -> Groups:
+    codes, members = np.zeros(rows, np.int8), np.zeros((1, 0), np.intp)
+    for each in groupings:
+        codes = paired(codes, each.codes, each.size) if members.size else each.codes
+        pairs = len(members) * each.size
+        if pairs <= max(_ALWAYS_NUMBERED_IN_FULL, each.size, rows // 4):
+            used = np.arange(pairs)
+        else:
+            codes, used = pd.factorize(codes, sort=True)
+        members = np.column_stack([members[used // each.size], used % each.size])
+    size = len(members) + 1
+    listed = np.flatnonzero(group_counts(codes, size)) if groupings else np.zeros(1, np.intp)
+    groups = Groups(codes, size, listed, members[listed])
+    return _with_empty_bins(groups, groupings) if any(e.is_bins for e in groupings) else groups
+
+
+def paired(first: Array, second: Array, second_size: int) -> Array:
+    codes = np.empty(len(first), np.intp)
+
+    def pair(rows: slice) -> None:
+        np.multiply(first[rows], second_size, out=codes[rows], dtype=np.intp)
+        codes[rows] += second[rows]
+
+    map_chunks(pair, len(codes))
+    return codes
+
+
+def _with_empty_bins(groups: Groups, groupings: Sequence[Grouping]) -> Groups:
+    """Every bin is listed under each combination of the other columns that has rows."""
+    keys = [str(at) for at in range(len(groupings))]
+    found = pl.DataFrame(dict(zip(keys, groups.members.T, strict=True)))
+    bins = {key: len(e.values) for key, e in zip(keys, groupings, strict=True) if e.is_bins}
+    wanted = found.drop(*bins).unique() if len(bins) < len(keys) else None
+    if math.prod(bins.values()) * (1 if wanted is None else len(wanted)) > limits.EMPTY_GROUPS:
+        notify("There are so many combinations of bins that the empty ones were left out.", "by")
+        return groups
+    for key, count in bins.items():
+        every = pl.DataFrame({key: np.arange(count)})
+        wanted = every if wanted is None else wanted.join(every, how="cross")
+    assert wanted is not None
+    found = found.with_columns(group=groups.listed)
+    whole = found.join(wanted, keys, "full", coalesce=True).sort(keys)
+    listed = whole["group"].fill_null(groups.size - 1).to_numpy()
+    return Groups(groups.codes, groups.size, listed, whole.select(keys).to_numpy())

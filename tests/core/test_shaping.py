@@ -1,0 +1,144 @@
+import operator
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from binstudio.core import StudioError
+from binstudio.core.base.notices import collect_notices
+from binstudio.core.shaping.arrange import ArrangeOptions, arrange_columns
+from binstudio.core.shaping.calculate import CalculateOptions, calculate_column
+from binstudio.core.shaping.filter import FilterOptions, filter_rows
+
+AMOUNTS = st.sampled_from([0, 0.1, 1.1, 2.2, 0.3, -7, 19.99, None])
+ROWS = st.lists(
+    st.tuples(AMOUNTS, st.sampled_from([0, 1, 3, None]), st.sampled_from(["Ab", "ab ", "c", None])),
+    max_size=20,
+)
+
+
+def table_of(rows):
+    types = {"x": "float64", "n": "Int64", "t": "str"}
+    return pd.DataFrame(rows, columns=list(types), dtype=object).astype(types)
+
+
+def kept(table, *conditions, **options):
+    conditions = [dict(zip(("column", "test", "value"), c, strict=False)) for c in conditions]
+    return filter_rows(table, FilterOptions.read({"conditions": conditions, **options}))
+
+
+def calculated(table, operation, *operands, **options):
+    options |= {"operation": operation, "operands": operands}
+    return calculate_column(table, CalculateOptions.read(options)).iloc[:, -1]
+
+
+OF_PANDAS = {
+    ("x", "at_least", "1.1"): lambda t: t.x >= 1.1,
+    ("x", "less", 0.3): lambda t: t.x < 0.3,
+    ("x", "between", (0.1, 1.1)): lambda t: t.x.between(0.1, 1.1),
+    ("x", "not_equals", 0): lambda t: (t.x != 0) & t.x.notna(),
+    ("x", "blank"): lambda t: t.x.isna(),
+    ("n", "greater", "0.5"): lambda t: t.n > 0.5,
+    ("n", "at_most", 1): lambda t: t.n <= 1,
+    ("n", "one_of", (3, "")): lambda t: t.n.isin([3]) | t.n.isna(),
+    ("t", "equals", "AB"): lambda t: t.t.isin(["Ab", "ab "]),
+    ("t", "not_one_of", ("c",)): lambda t: t.t.isin(["Ab", "ab "]),
+    ("t", "contains", "B"): lambda t: t.t.str.contains("b"),
+    ("t", "not_blank"): lambda t: t.t.notna(),
+}
+
+
+@given(ROWS, st.lists(st.sampled_from(list(OF_PANDAS)), min_size=1, max_size=3), st.booleans())
+def test_filters_are_those_of_pandas(rows, conditions, every):
+    table = table_of(rows)
+    masks = [OF_PANDAS[each](table).to_numpy(bool, na_value=False) for each in conditions]
+    mask = np.all(masks, axis=0) if every else np.any(masks, axis=0)
+    matching, others = kept(table, *conditions, match="all" if every else "any")
+    pd.testing.assert_frame_equal(matching, table[mask])
+    pd.testing.assert_frame_equal(others, table[~mask])
+
+
+def test_a_long_table_is_filtered_as_a_short_one_is():
+    table = table_of([(0.1, 1, "c"), (2, None, None)] * 110_000).rename_axis("row")
+    table = table.assign(bins=table.t.astype("category"), things=table.t.astype(object))
+    pd.testing.assert_frame_equal(kept(table, ("x", "less", 1))[0], table[table.x < 1])
+
+
+def test_dates_bins_and_narrow_floats_compare_as_they_read():
+    table = pd.DataFrame(
+        {
+            "day": ["31/01/2026 23:00", "01/02/2026", None],
+            "band": pd.Categorical(["Low", "High", "Mid"], ["Low", "Mid", "High"], ordered=True),
+            "score": pd.Categorical([1, 3, None], [1, 2, 3], ordered=True),
+            "narrow": np.array([0.1, 0.2, 0.3], np.float32),
+        }
+    )
+    for condition, rows in {
+        ("day", "at_most", "31 Jan 2026"): [0],
+        ("day", "one_of", ("2026-02-01", "")): [1, 2],
+        ("band", "at_least", "mid"): [1, 2],
+        ("score", "greater", 2): [1],
+        ("narrow", "at_most", "0.1"): [0],
+    }.items():
+        assert kept(table, condition)[0].index.tolist() == rows
+    with pytest.raises(StudioError, match=r'condition on "day".*two ways'):
+        kept(table, ("day", "less", "1/2/2026"))
+
+
+@given(ROWS, st.sampled_from(["add", "sub", "mul", "truediv"]), st.sampled_from(["x", "n", 0.1, 3]))
+def test_arithmetic_is_that_of_pandas_without_the_dust(rows, sign, second):
+    table, work = table_of(rows), getattr(operator, sign)
+    name = {"sub": "subtract", "mul": "multiply", "truediv": "divide"}.get(sign, sign)
+    for first in ("x", "n"):
+        pair = table.astype({"n": float}).assign(
+            a=lambda t, first=first: t[first], b=lambda t: t.get(second, second)
+        )
+        theirs = work(pair.a, pair.b).replace([np.inf, -np.inf], np.nan)
+        ours = calculated(table, name, first, second).astype(float)
+        np.testing.assert_allclose(ours, theirs, rtol=1e-12)
+        for a, b, result in pair.assign(r=ours)[["a", "b", "r"]].dropna().to_numpy().tolist():
+            assert result == float(work(Fraction(str(a)), Fraction(str(b))))
+
+
+def test_dividing_by_zero_gives_a_blank_and_a_notice():
+    with collect_notices() as notices:
+        ratios = calculated(table_of([(1, 0, ""), (None, 0, ""), (3, 3, "")]), "divide", "x", "n")
+    assert ratios.name == "x ÷ n" and ratios.isna().tolist() == [True, True, False]
+    assert [each.message for each in notices] == ["Dividing by zero gave a blank in 1 row."]
+
+
+def test_whole_numbers_stay_exact_and_never_wrap():
+    table = pd.DataFrame({"id": [2**60 + 1], "small": np.array([200], np.uint8)})
+    assert calculated(table, "add", "id", 1).tolist() == [2**60 + 2]
+    assert calculated(table, "subtract", 1, "small", "small").tolist() == [-399]
+    assert calculated(table, "multiply", "id", "id").tolist() == [2.0**120]
+
+
+def test_time_between_and_joining():
+    table = pd.DataFrame(
+        {
+            "born": ["29/02/2000", None],
+            "in": ["9:00", "9:30"],
+            "out": ["17:30", "10:00"],
+            "r": pd.Categorical([5, 1], ordered=True),
+            "f": [4.0, None],
+        }
+    )
+    ages = calculated(table, "time_between", "born", {"value": "2026-02-28"}, unit="years")
+    assert ages.tolist() == [25, pd.NA]
+    assert calculated(table, "time_between", "in", "out", unit="hours").tolist() == [8.5, 0.5]
+    assert calculated(table, "join", "r", "f", "r").fillna("").tolist() == ["545", ""]
+    assert calculated(table, "join", {"value": "R"}, "r", separator="hyphen")[1] == "R-1"
+    with pytest.raises(StudioError, match="holds times"):
+        calculated(table, "time_between", "born", "out")
+
+
+def test_columns_are_reordered_and_renamed():
+    table = table_of([(1, 2, "a")])
+    swapped = arrange_columns(table, ArrangeOptions(first=["t"], rename={"x": "n", "n": "x"}))
+    assert swapped.columns.tolist() == ["t", "n", "x"] and swapped.iloc[0].tolist() == ["a", 1, 2]
+    with pytest.raises(StudioError, match='Two columns would be called "n"'):
+        arrange_columns(table, ArrangeOptions(rename={"x": "n"}))

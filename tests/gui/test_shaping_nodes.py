@@ -1,0 +1,83 @@
+import openpyxl
+import pytest
+from qtpy.QtWidgets import QApplication
+
+from binstudio.gui.palette.items import search
+from binstudio.gui.properties.lists.value_ticker import ValueTicker
+
+
+def added(user, title, source):
+    node = user.drop_node(title, 150, 600)
+    user.wire(source, node)
+    user.select(node)
+    return node
+
+
+def rows(user, name):
+    return user.page.form.fields[name].editor.rows
+
+
+@pytest.mark.parametrize(
+    ("words", "title"),
+    [
+        (["sum", "total", "pivot", "group by"], "Summarize by Group"),
+        (["filter"], "Filter Rows"),
+        (["formula", "ratio"], "Calculate Column"),
+    ],
+)
+def test_search_finds_them(words, title):
+    assert {search(word)[0].title for word in words} == {title}
+
+
+def test_a_summary_follows_the_bins_and_is_live(opened, tmp_path):
+    assert search("", opened.bins.outputs[0])[0].title == "Summarize by Group"
+    node = added(opened, "Summarize by Group", opened.bins)
+    view = opened.window.preview.summary
+    assert view.isVisible() and view.chart.figure.title == "Count of rows by age_quantized"
+    opened.choose("measures", "age")
+    opened.choose(rows(opened, "measures")[0].take, "Mean")
+    assert view.chart.figure.series[0].numbers.tolist() == [12, 37, 62, 87]
+    opened.choose("across", "left")
+    opened.keys("Space", on=opened.field("totals"))
+    assert (
+        view.table.model().rowCount() == 5 and len(opened.window.runs.payload(node.outputs[0])) == 4
+    )
+    opened.press("Copy as a picture", view)
+    assert not QApplication.clipboard().image().isNull()
+    opened.will_choose(tmp_path / "sent.xlsx")
+    opened.port_menu(node, 0, "Download...")
+    assert openpyxl.load_workbook(tmp_path / "sent.xlsx").active["A6"].value == "Total"
+
+
+def test_the_count_of_matching_rows_is_live(opened):
+    node = added(opened, "Filter Rows", opened.data)
+    opened.choose("conditions", "age")
+    opened.type("90", rows(opened, "conditions")[0].ends[0])
+    assert "10 of 100 rows match" in opened.texts(opened.window.preview)
+    opened.choose("conditions", "name")
+    opened.click(rows(opened, "conditions")[1].tick)
+    ticker = opened.window.findChild(ValueTicker)
+    opened.qtbot.waitUntil(lambda: ticker.list.count() == 100)
+    ticker.search.setText("p99")
+    opened.press("Tick These", ticker)
+    opened.press("OK", ticker)
+    assert node.values["conditions"][1]["value"] == ["p99"]
+    assert "1 of 100 rows match" in opened.texts(opened.window.preview)
+
+
+def test_a_calculation_previews_and_its_order_can_change(opened):
+    added(opened, "Calculate Column", opened.data)
+    opened.choose("operation", "Subtract")
+    opened.choose("operands", "age")
+    opened.choose("operands", "(a number, date or text)")
+    opened.type("100", rows(opened, "operands")[1].value)
+    opened.click(rows(opened, "operands")[1].up)
+    assert opened.window.preview.table.model().table["100 − age"].tolist()[:2] == [100, 99]
+
+
+def test_columns_are_renamed_and_moved(opened):
+    added(opened, "Select Columns in Dataset", opened.data)
+    opened.choose("first", "pay")
+    opened.choose("rename", "pay")
+    opened.type("wage", rows(opened, "rename")[0].name)
+    assert opened.window.preview.table.model().names[:2] == ["wage", "name"]
