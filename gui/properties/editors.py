@@ -139,8 +139,9 @@ class TextEditor(Editor):
         numbers = self.valid(self.raw) if self.about.kind is Kind.NUMBERS else None
         self._echo.setVisible(bool(numbers))
         if numbers:
-            read = joined([written(number) for number in numbers], most=_MOST_ECHOED)
-            self._echo.setText(f"Read as {counted(len(numbers), 'number')}: {read}")
+            read = joined([_as_typed(number) for number in numbers], most=_MOST_ECHOED)
+            noun = "value" if any(isinstance(each, str) for each in numbers) else "number"
+            self._echo.setText(f"Read as {counted(len(numbers), noun)}: {read}")
 
     def _send(self, text: str) -> None:
         self._sent = None if not text and self.parameter.default is None else text

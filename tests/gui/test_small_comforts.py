@@ -33,6 +33,12 @@ def test_no_name_is_lost_while_the_preview_lags(opened):
     assert opened.editor.preview.names == list("abcd")
 
 
+def test_dates_typed_as_edges_are_echoed(opened):
+    opened.choose("mode", "Custom Edges")
+    opened.fill("edges", "2021-03-01")
+    assert "Read as 1 value: 2021-03-01" in opened.texts(opened.page)
+
+
 def test_a_node_named_for_its_file_follows_the_file(user, people):
     (other := people.with_name("other.csv")).write_text("age\n1\n")
     first, second = user.drop_file(people), user.drop_file(people, 600, 60)
