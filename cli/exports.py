@@ -6,6 +6,7 @@ import click
 
 from binstudio.core import load_transform
 from binstudio.core.base.extras import require_extra
+from binstudio.core.base.notices import notify
 from binstudio.core.formulas.dialects import DIALECTS
 
 from .flags import FILE, check_targets, overwrite_flag
@@ -46,14 +47,19 @@ def export_command(
 
             print_result(to_sql(transform, str(dialect), str(table)))
             return
-        from binstudio.core.formulas.excel import save_lookup_workbook, to_formulas
+        from binstudio.core.formulas.excel import Formulas, save_lookup_workbook
 
         if output:
             check_targets([output], [transform_file], overwrite)
             save_lookup_workbook(transform, output)
         else:
-            formulas = to_formulas(transform, header_cell)
-            print_result("\n".join(f"{name}\t{text}" for name, text in formulas.items()))
+            made = Formulas(transform, header_cell)
+            if made.first_cell:
+                notify(
+                    "These formulas refer to each other. Put them side by side in this order, "
+                    f"with the first name in {made.first_cell}."
+                )
+            print_result("\n".join(f"{name}\t{text}" for name, text in made.by_name.items()))
 
 
 @click.command("ryven-path")

@@ -10,8 +10,10 @@ from ..base.words import joined, listed, quoted
 from ..columns.names import OutputMode, with_columns
 from ..columns.row_groups import group_title
 from ..transforms.protocol import SavedTransform, require_names
+from ..transforms.rules import Recipe
 from .fitted.bins import Bin, Binning
 from .fitted.column import FittedColumn, Inputs
+from .fitted.export import rule_of
 from .fitted.partitions import Intervals
 from .fitted.scale import Scale
 from .modes import MODES
@@ -52,6 +54,10 @@ class BinningTransform(SavedTransform, frozen=True, kw_only=True, tag="bins"):
             for column in tracked(self.columns)
         }
         return with_columns(dataset, made, self.output_mode)
+
+    def recipe(self) -> Recipe:
+        made = [(column.new_name, rule_of(column)) for column in self.columns]
+        return Recipe.of(self.input_columns, made, self.output_mode)
 
     def describe(self) -> str:
         by_mode: dict[str, list[str]] = {}

@@ -44,6 +44,15 @@ def period_labels(numbers: Any, period: Period, year_starts: int = 1) -> list[st
     return [_label(int(number), period, year_starts) for number in numbers]
 
 
+def first_days(numbers: Any, period: Period, year_starts: int = 1) -> NDArray[np.int64]:
+    """The day, counted from 1970, on which each of these periods starts."""
+    starts = np.asarray(numbers, np.int64)
+    if period in ("day", "week"):
+        return starts if period == "day" else 7 * starts - _DAYS_AFTER_MONDAY
+    months = starts if period == "month" else starts * _MONTHS_IN[period] + year_starts - 1
+    return months.view("M8[M]").astype("M8[D]").view(np.int64)
+
+
 def _periods_of(days: NDArray[np.int64], period: Period, year_starts: int) -> NDArray[np.int64]:
     if period == "day":
         return days

@@ -1,1 +1,1 @@
-"""A transform as SQL or as spreadsheet formulas. Both are written from the same `rules`."""
+"""A transform as SQL or as spreadsheet formulas. Both are written from the rules that it states."""

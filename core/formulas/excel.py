@@ -1,27 +1,25 @@
 """A transform as spreadsheet formulas, or as a workbook whose formulas use lookup tables."""
 
-import decimal
 import io
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name, xl_rowcol_to_cell
 
-from ..base.decimals import Number, written
 from ..base.errors import Code, StudioError
 from ..base.files import AnyPath, write_bytes
 from ..base.words import quoted
 from ..tables.workbook.writer import check_fits, new_workbook, write_text
 from ..tables.write import check_suffix
 from ..transforms.protocol import ITransform
-from .rules import Binned, Flagged, Rule, Scaled, Value, recipe_of
+from ..transforms.rules import Column, Constant, recipe_of, sources
+from .cell_formulas import literal, row_formulas
 
-_FORMULA_CHARACTERS, _TEXT_CHARACTERS, _EXCEL_DIGITS = 8192, 255, 15
+_FORMULA_CHARACTERS, _TEXT_CHARACTERS = 8192, 255
 _ROWS_READY, _FORMULAS_READY = 1000, 50_000
-_DATE = r"(\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4})([ T].*)?"
-
-Lister = Callable[[Sequence[Value]], str]
-"""Gives the formula's way to refer to a list of values."""
+_FORMATS = {"date": "yyyy-mm-dd", "seconds": "[h]:mm:ss"}
+_ROW = "\0"
 
 
 class TooLong(StudioError):
@@ -36,114 +34,98 @@ def to_formulas(
     """For each new column, a formula for the row under the header.
 
     The fitted data's names start in `header_cell`. `places` gives the sheet's column, counted from
-    0, for those that are known to stand elsewhere.
+    0, for those that are known to stand elsewhere. Formulas that refer to each other expect to
+    stand next to the last of them.
     """
-    if not re.fullmatch("[A-Z]{1,3}[1-9][0-9]{0,5}", header_cell := header_cell.strip().upper()):
-        raise StudioError(Code.UNREADABLE, f"{quoted(header_cell)} is not a cell such as B4.")
-    recipe, formulas = recipe_of(transform), {}
-    row, left = xl_cell_to_rowcol(header_cell)
-    places = {name: at for at, name in enumerate(recipe.input_columns, left)} | dict(places or {})
-    for name, rule in recipe.rules.items():
-        texts: list[str] = []
+    return Formulas(transform, header_cell, places).by_name
 
-        def inline(values: Sequence[Value], texts: list[str] = texts) -> str:
-            texts += [value for value in values if isinstance(value, str)]
-            return (
-                _constant(values[0])
-                if len(values) == 1
-                else "{" + ",".join(map(_constant, values)) + "}"
-            )
 
-        cell = xl_rowcol_to_cell(row + 1, places[rule.source])
-        formulas[name] = _formula(rule, cell, inline)
-        unfit = any(
-            len(text) > _TEXT_CHARACTERS or re.search(r"[\x00-\x1f]", text) for text in texts
-        )
-        if unfit or len(formulas[name]) > _FORMULA_CHARACTERS:
-            raise TooLong(name)
-    return formulas
+class Formulas:
+    """To paste in one row, starting in `first_cell` if they refer to each other."""
+
+    def __init__(
+        self, transform: ITransform, header_cell: str, places: Mapping[str, int] | None = None
+    ) -> None:
+        if not re.fullmatch("[A-Z]{1,3}[1-9][0-9]{0,5}", cell := header_cell.strip().upper()):
+            raise StudioError(Code.UNREADABLE, f"{quoted(cell)} is not a cell such as B4.")
+        recipe, (self._row, left) = recipe_of(transform), xl_cell_to_rowcol(cell)
+        assumed = {name: at for at, name in enumerate(recipe.input_columns, left)}
+        self._places = assumed | dict(places or {})
+        self._first = 1 + max((places or assumed).values())
+        self.first_cell: str | None = None
+        self.by_name = row_formulas(recipe.rules, self._cell, _inline)
+        for name, formula in self.by_name.items():
+            texts = (text.replace('""', '"') for text in re.findall(r'"((?:[^"]|"")*)"', formula))
+            if (
+                len(formula) > _FORMULA_CHARACTERS
+                or re.search(r"[\x00-\x1f]", formula)
+                or max(map(len, texts), default=0) > _TEXT_CHARACTERS
+            ):
+                raise TooLong(name)
+
+    def _cell(self, which: str | int) -> str:
+        if isinstance(which, str):
+            return str(xl_rowcol_to_cell(self._row + 1, self._places[which]))
+        self.first_cell = xl_rowcol_to_cell(self._row, self._first)
+        return str(xl_rowcol_to_cell(self._row + 1, self._first + which))
+
+
+def _inline(values: Sequence[Constant]) -> str:
+    listed = ",".join(map(literal, values))
+    return listed if len(values) == 1 else f"{{{listed}}}"
 
 
 def save_lookup_workbook(transform: ITransform, path: AnyPath) -> None:
     """Its Data sheet has an empty column for each input, with formulas ready beside them."""
     check_suffix(path, (".xlsx",))
     rules = recipe_of(transform).rules
-    sources = list(dict.fromkeys(rule.source for rule in rules.values()))
-    lists: dict[tuple[Value, ...], int] = {}
+    inputs = {each.name: each for rule in rules.values() for each in sources(rule)}
+    places = {name: place for place, name in enumerate(inputs)}
+    lists: dict[str, tuple[int, Sequence[Constant]]] = {}
 
-    def on_lookup_sheet(values: Sequence[Value]) -> str:
-        place = lists.setdefault(tuple(values), len(lists))
+    def on_data_sheet(which: str | int) -> str:
+        place = places[which] if isinstance(which, str) else len(places) + which
+        return f"{xl_col_to_name(place)}{_ROW}"
+
+    def on_lookup_sheet(values: Sequence[Constant]) -> str:
+        if list(values) == [None]:
+            return literal(None)
+        place, _ = lists.setdefault(repr(values), (len(lists), values))
         ends = (xl_rowcol_to_cell(row, place, True, True) for row in (0, len(values) - 1))
         return f"Lookup!{':'.join(dict.fromkeys(ends))}"
 
-    marker = "\0"
-    templates = [_formula(rule, marker, on_lookup_sheet) for rule in rules.values()]
-    check_fits(0, max(len(lists), len(sources) + len(rules)))
+    formulas = row_formulas(rules, on_data_sheet, on_lookup_sheet)
+    longest = max((len(values) for _, values in lists.values()), default=0)
+    check_fits(longest, max(len(lists), len(inputs) + len(formulas)))
     packed = io.BytesIO()
     with new_workbook(packed) as book:
         data, lookup = book.add_worksheet("Data"), book.add_worksheet("Lookup")
         data.freeze_panes(1, 0)
-        data.set_column(0, len(sources) + len(rules) - 1, 22)
         bold = book.add_format({"bold": True})
-        for place, name in enumerate([*sources, *rules]):
+        looks = {holds: book.add_format({"num_format": each}) for holds, each in _FORMATS.items()}
+        for place, name in enumerate([*inputs, *formulas]):
+            read = inputs[name] if place < len(inputs) else None
+            data.set_column(
+                place, place, 22, looks.get(read.holds) if isinstance(read, Column) else None
+            )
             write_text(data, 0, place, name, bold)
-        for row in range(1, 1 + max(1, min(_ROWS_READY, _FORMULAS_READY // len(rules)))):
-            for at, (rule, template) in enumerate(zip(rules.values(), templates, strict=True)):
-                formula = template.replace(
-                    marker, xl_rowcol_to_cell(row, sources.index(rule.source))
-                )
-                data.write_formula(row, len(sources) + at, formula, None, "")
-        for row in range(max(map(len, lists), default=0)):
-            for values, place in lists.items():
-                if row < len(values) and isinstance(value := values[row], str):
-                    write_text(lookup, row, place, value)
-                elif row < len(values):
-                    lookup.write_number(row, place, values[row])
+        for row in range(1, 1 + max(1, min(_ROWS_READY, _FORMULAS_READY // len(formulas)))):
+            for place, formula in enumerate(formulas.values(), len(inputs)):
+                data.write_formula(row, place, formula.replace(_ROW, str(row + 1)), None, "")
+        lookup.set_column(0, len(lists), 14)
+        for place, values in lists.values():
+            for row, value in enumerate(values):
+                _write(lookup, row, place, value, looks["date"])
     write_bytes(path, packed.getvalue())
 
 
-def _formula(rule: Rule, cell: str, listing: Lister) -> str:
-    blank = '""'
-    match rule:
-        case Flagged(category=str() as text):
-            rule.refuse_dates(_DATE)
-            # TRIM closes up inner spaces too, which would make two categories one.
-            if not rule.ignores_case or "  " in text:
-                return f"=IF(EXACT({cell},{listing([text])}),1,0)"
-            matches = f"EXACT(LOWER(TRIM({cell})),LOWER(TRIM({listing([text])})))"
-            if rule.switch is not None:
-                matches = (
-                    f"IF(ISLOGICAL({cell}),{cell if rule.switch else f'NOT({cell})'},{matches})"
-                )
-            return f"=IF({matches},1,0)"
-        case Flagged(category=number):
-            return f"=IF(AND(ISNUMBER({cell}),{cell}={_constant(number)}),1,0)"
-        case Scaled(_, centre, spread):
-            result = f"({cell}-({_constant(centre)}))/{_constant(spread)}"
-        case Binned():
-            blank = blank if rule.blank is None else listing([rule.blank])
-            result = listing(rule.values)
-            if rule.edges:
-                edges = listing([_in_excel_digits(edge, rule.closed) for edge in rule.edges])
-                passed = f"{cell}{'>' if rule.closed == 'right' else '>='}{edges}"
-                result = f"INDEX({result},1+SUMPRODUCT(--({passed})))"
-            if rule.special:
-                codes, values = listing(list(rule.special)), listing(list(rule.special.values()))
-                special = (
-                    f"INDEX({values},MATCH({cell},{codes},0))" if len(rule.special) > 1 else values
-                )
-                result = f"IF(SUMPRODUCT(--({cell}={codes}))>0,{special},{result})"
-    # Text shows #N/A, for a spreadsheet counts any text as greater than every number.
-    return f'=IF(ISNUMBER({cell}),{result},IF(TRIM({cell})="",{blank},NA()))'
-
-
-def _in_excel_digits(edge: Number, closed: str) -> float:
-    """Excel keeps 15 digits. Rounding this way leaves every such number on its side of the edge."""
-    rounding = decimal.ROUND_FLOOR if closed == "right" else decimal.ROUND_CEILING
-    return float(decimal.Context(_EXCEL_DIGITS, rounding).create_decimal(repr(edge)))
-
-
-def _constant(value: Value) -> str:
-    return (
-        '"' + value.replace('"', '""') + '"' if isinstance(value, str) else written(value).upper()
-    )
+def _write(sheet: Any, row: int, place: int, value: Constant, date_look: Any) -> None:
+    match value:
+        case None:  # An empty cell would be looked up as 0.
+            sheet.write_formula(row, place, f"={literal(None)}", None, "")
+        case str():
+            write_text(sheet, row, place, value)
+        case int() | float():
+            sheet.write(row, place, value)
+        case _:
+            sheet.write_number(row, place, int(literal(value)), date_look)

@@ -1,21 +1,44 @@
-"""A transform as one SELECT statement. sqlglot does all the quoting."""
+"""A transform as one SELECT statement. sqlglot quotes every name and text."""
 
-from typing import Any
+import datetime
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
 
-from sqlglot import exp
+import numpy as np
+from sqlglot import Dialect, exp
 
 from ..base.decimals import Number, is_whole
 from ..base.errors import Code, StudioError
+from ..base.progress import checkpoint
 from ..base.words import listed, quoted
+from ..columns.row_groups import GroupKey
+from ..kernels.thresholds import Closed, thresholds
 from ..transforms.protocol import ITransform
+from ..transforms.rules import (
+    SWITCHES,
+    ByCategory,
+    ByGroup,
+    ByNumber,
+    Call,
+    Category,
+    Column,
+    Point,
+    Rule,
+    recipe_of,
+)
+from .categories import may_have_sharp_s, refuse_dates
 from .dialects import DIALECTS
-from .rules import Binned, Flagged, Rule, Scaled, Value, recipe_of
 from .sql_names import new_column_names, table_parts
+from .sql_phrases import PHRASES
 
-# Columns are always qualified: SQLite reads an unknown "name" on its own as text, with no error.
-_ALIAS = "t"
-_ORDERS_NAN = ("duckdb", "postgres", "spark", "snowflake")
 _TIMESTAMP = r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d.*"
+# Users' text may hold line breaks, which indenting must leave alone.
+_NEW_LINE = "\0"
+
+_Cases: TypeAlias = Iterable[tuple[str, str]]
 
 
 def to_sql(transform: ITransform, dialect: str, table: str) -> str:
@@ -23,125 +46,209 @@ def to_sql(transform: ITransform, dialect: str, table: str) -> str:
     if dialect not in DIALECTS:
         message = f"{quoted(dialect)} is not a known dialect. Choose {listed(DIALECTS, 'or')}."
         raise StudioError(Code.UNREADABLE, message)
-    parts = [exp.to_identifier(part, quoted=True) for part in table_parts(table)]
-    recipe, writer = recipe_of(transform), _Writer(dialect)
+    writer, recipe = _Writer(dialect), recipe_of(transform)
+    source = ".".join(map(writer.name, table_parts(table)))
     names = new_column_names(recipe, dialect)
-    selected: list[Any] = [
-        exp.Column(this=exp.Star(), table=exp.to_identifier(_ALIAS))
-    ] * recipe.only_appends
-    for name, rule in recipe.outputs:
-        if rule:
-            selected.append(
-                exp.alias_(writer.expression(rule), names[name], quoted=True, copy=False)
-            )
+    selected = ["t.*"] * recipe.only_appends
+    for name in recipe.outputs:
+        if name in recipe.rules:
+            selected.append(f"{writer.output(recipe.rules[name])} AS {writer.name(names[name])}")
         elif not recipe.only_appends:
-            selected.append(_column(name))
-    source = exp.Table(**dict(zip(("this", "db", "catalog"), reversed(parts), strict=False)))
-    text = (
-        exp.select(*selected, copy=False)
-        .from_(source.as_(_ALIAS), copy=False)
-        .sql(dialect, pretty=True)
-    )
-    # Spark fills in ${...} from its settings even inside quotes, and a NUL ends a statement.
-    if "\0" in text or (dialect == "spark" and "${" in text):
-        message = f"A name or label holds characters that {DIALECTS[dialect]} cannot keep as text."
-        raise StudioError(Code.FAILED, f"{message} Rename it.")
-    return str(text)
+            selected.append(writer.column(name))
+    body = _indented(f",{_NEW_LINE}".join(selected))
+    return f"SELECT{body}\nFROM {source} AS t".replace(_NEW_LINE, "\n")
 
 
 class _Writer:
     def __init__(self, dialect: str) -> None:
-        self._dialect = dialect
+        self._dialect, self._phrases = dialect, PHRASES[dialect]
+        self._generator = Dialect.get_or_raise(dialect).generator()
 
-    def expression(self, rule: Rule) -> Any:
+    def name(self, name: str) -> str:
+        return self._quoted(name, exp.to_identifier(name, quoted=True))
+
+    def column(self, name: str) -> str:
+        """Always qualified: SQLite reads an unknown "name" on its own as text, with no error."""
+        return f"t.{self.name(name)}"
+
+    def output(self, rule: Rule) -> str:
+        if isinstance(rule, Call) and (columns := dict.fromkeys(_plain_numbers(rule))):
+            return _case([(" OR ".join(map(self._is_blank, columns)), "NULL")], self._rule(rule))
+        return self._rule(rule)
+
+    def _rule(self, rule: Rule) -> str:
         match rule:
-            case Binned():
-                return self._binned(rule)
-            case Scaled(source, centre, spread):
-                shifted = exp.paren(_column(source) - _double(centre))
-                scaled = exp.Div(this=_as_double(shifted), expression=_double(spread), typed=True)
-                return exp.case().when(self._is_blank(source), exp.null()).else_(scaled)
-            case Flagged():
-                return exp.case().when(self._matches(rule), exp.convert(1)).else_(exp.convert(0))
+            case None:
+                return "NULL"
+            case str():
+                kind = exp.National(this=rule) if self._dialect == "tsql" else None
+                return self._quoted(rule, kind or exp.Literal.string(rule))
+            case int():
+                return f"({rule})" if rule < 0 else str(rule)
+            case float():
+                # PostgreSQL takes even 1e0 for an exact decimal.
+                is_exact = self._dialect == "postgres"
+                return self._say("double", _double(rule)) if is_exact else _double(rule)
+            case datetime.date():
+                return self._say("date_constant", rule.isoformat())
+            case Column():
+                return self._read(rule)
+            case Call():
+                return self._call(rule)
+            case ByNumber():
+                return self._by_number(rule)
+            case ByCategory():
+                cases = {name: self._rule(result) for name, result in rule.cases.items()}
+                cases[""] = self._rule(rule.blank)
+                return self._by_category(rule.of, cases, self._rule(rule.otherwise))
+            case ByGroup():
+                choices = {key: self._rule(choice) for key, choice in rule.choices.items()}
+                return self._by_group(rule.of, choices, self._rule(rule.otherwise))
 
-    def _binned(self, rule: Binned) -> Any:
-        def value(written: Value | None) -> Any:
-            if written is None or isinstance(written, str):
-                return exp.null() if written is None else self._text(written)
-            return exp.convert(written) if rule.is_whole else _double(written)
+    def _read(self, of: Column) -> str:
+        cell = self.column(of.name)
+        if of.holds == "date" and of.day_first is not None:
+            day, month = (1, 2) if of.day_first else (2, 1)
+            cell = self._say("iso_text", self._say("text", cell), day=day, month=month)
+        return self._say(of.holds, cell)
 
-        within = exp.LTE if rule.closed == "right" else exp.LT
-        cases = [(self._is_blank(rule.source), rule.blank)]
-        cases += [
-            (self._numbers(rule.source).eq(self._number(code)), v)
-            for code, v in rule.special.items()
-        ]
-        cases += [
-            (within(this=self._numbers(rule.source), expression=self._number(edge)), v)
-            for edge, v in zip(rule.edges, rule.values, strict=False)
-        ]
-        ifs = [exp.If(this=test, true=value(written)) for test, written in cases]
-        case = exp.Case(ifs=ifs, default=value(rule.values[-1]))
-        # PostgreSQL takes even 1e0 for an exact decimal.
-        return case if rule.is_whole or isinstance(rule.values[0], str) else _as_double(case)
+    def _call(self, rule: Call) -> str:
+        operands = list(map(self._rule, rule.operands))
+        match rule.function:
+            case "add":
+                return f"({' + '.join(operands)})"
+            case "divide":
+                return self._say("divide", self._say("double", operands[0]), operands[1])
+            case "join":
+                return self._say("join", all=", ".join(operands), chain=" || ".join(operands))
+            case "largest":
+                rank, *terms = operands
+                rows = " UNION ALL ".join(f"SELECT {term} AS v" for term in terms)
+                return self._say("largest", all=", ".join(terms), rows=rows, skipped=int(rank) - 1)
+        return self._say(rule.function, *operands)
 
-    def _numbers(self, source: str) -> Any:
-        """SQLite imports a CSV file's numbers as text, and would then put 100 before 18."""
-        if self._dialect != "sqlite":
-            return _column(source)
-        numeric = exp.DataType(this=exp.DataType.Type.USERDEFINED, kind="NUMERIC")
-        return exp.Cast(this=_column(source), to=numeric)
+    def _by_number(self, rule: ByNumber) -> str:
+        checkpoint()
+        of, edges, codes = self._rule(rule.of), rule.edges, dict(rule.codes)
+        if isinstance(rule.of, Column) and rule.of.single:
+            edges = [_for_either_width(edge, rule.closed) for edge in edges]
+            codes |= {single: codes[code] for code in codes if (single := _as_single(code))}
+        *results, last = map(self._rule, rule.results)
+        matches = [(self._point(code), self._rule(result)) for code, result in codes.items()]
+        if not (edges or isinstance(rule.of, Column)) and rule.blank is rule.results[0]:
+            return _case(matches, last, of)
+        sign = "<=" if rule.closed == "right" else "<"
+        cases = [(self._is_blank(rule.of), self._rule(rule.blank))]
+        cases += [(f"{of} = {code}", result) for code, result in matches]
+        cases += [(f"{of} {sign} {self._point(e)}", r) for e, r in zip(edges, results, strict=True)]
+        return _case(cases, last)
 
-    def _is_blank(self, source: str) -> Any:
-        blank = _column(source).is_(exp.null())
-        if self._dialect in _ORDERS_NAN:
-            return blank.or_(_as_double(_column(source)).eq(_as_double(exp.Literal.string("NaN"))))
-        # In BigQuery that is NaN, and in SQLite any text that is no number.
-        if self._dialect in ("bigquery", "sqlite"):
-            return blank.or_(_column(source).neq(self._numbers(source)))
-        return blank
+    def _by_category(self, of: Category, cases: Mapping[str, str], otherwise: str) -> str:
+        """The case for "" is the blanks'."""
+        refuse_dates(of, cases, _TIMESTAMP)
+        cases = {name: result for name, result in cases.items() if result != otherwise}
+        text = self._say("text", self.column(of.name))
+        if not of.exact:
+            text = f"LOWER({self._say('trimmed', text)})"
+        if of.holds == "number":
+            blank = f"COALESCE({text}, '') IN ('', 'nan')"
+            rest = _case([(blank, cases.pop(""))] if "" in cases else [], otherwise)
+            numbers = [(self._point(float(name)), result) for name, result in cases.items()]
+            return _case(numbers, rest, self._say("number_in", text))
+        if not of.exact and may_have_sharp_s(cases):
+            text = f"REPLACE({text}, {self._rule('ß')}, 'ss')"
+        keys = {key: result for name, result in cases.items() for key in _spellings(of, name)}
+        subject = self._say("bytes", f"COALESCE({text}, '')")
+        return _case(
+            [(self._rule(key), result) for key, result in keys.items()], otherwise, subject
+        )
 
-    def _matches(self, rule: Flagged) -> Any:
-        if not isinstance(rule.category, str):
-            matches = self._numbers(rule.source).eq(self._number(rule.category))
-            is_loose = self._dialect == "sqlite"
-            return matches.and_(self._is_blank(rule.source).not_()) if is_loose else matches
-        rule.refuse_dates(_TIMESTAMP)
-        kind = "NVARCHAR(4000)" if self._dialect == "tsql" else "TEXT"
-        text: Any = exp.cast(_column(rule.source), kind)
-        wanted = self._text(rule.category.strip() if rule.ignores_case else rule.category)
-        if rule.ignores_case:
-            text, wanted = exp.Lower(this=exp.Trim(this=text)), exp.Lower(this=wanted)
-        if rule.switch is not None:
-            return text.isin(wanted, self._text(str(int(rule.switch))))
-        # By default these two would take é for e, or A for a.
-        if self._dialect == "mysql":
-            text = exp.cast(text, "BINARY")
-        if self._dialect == "tsql":
-            text = exp.Collate(this=text, expression=exp.var("Latin1_General_BIN2"))
-        return exp.EQ(this=text, expression=wanted)
+    def _by_group(
+        self, of: Sequence[Category], choices: Mapping[GroupKey, str], otherwise: str
+    ) -> str:
+        if not of:
+            return choices[()]
+        inner: dict[str, dict[GroupKey, str]] = defaultdict(dict)
+        for key, choice in choices.items():
+            inner[key[0]][key[1:]] = choice
+        cases = {name: self._by_group(of[1:], each, otherwise) for name, each in inner.items()}
+        return self._by_category(of[0], cases, otherwise)
 
-    def _number(self, number: Number) -> Any:
+    def _is_blank(self, of: Rule) -> str:
+        if not (isinstance(of, Column) and of.holds == "number"):
+            return f"{self._rule(of)} IS NULL"
+        cell = self.column(of.name)
+        return " OR ".join(filter(None, [f"{cell} IS NULL", self._say("is_nan", cell)]))
+
+    def _point(self, point: Point) -> str:
         """Whole numbers stay whole, so that they are compared exactly with large whole numbers."""
-        is_held = self._dialect != "bigquery" or abs(number) < 2**63
-        return exp.convert(int(number)) if is_whole(number) and is_held else _double(number)
+        if isinstance(point, datetime.date):
+            return self._rule(point)
+        is_held = self._dialect != "bigquery" or abs(point) < 2**63
+        return str(int(point)) if is_whole(point) and is_held else _double(point)
 
-    def _text(self, text: str) -> Any:
-        if self._dialect == "tsql":
-            return exp.National(this=text)
-        return exp.Literal.string(text)
+    def _say(self, phrase: str, *operands: str, **named: object) -> str:
+        return self._phrases[phrase].format(*operands, **named)
+
+    def _quoted(self, text: str, expression: Any) -> str:
+        # Spark fills in ${...} from its settings even inside quotes, and a NUL ends a statement.
+        if "\0" in text or (self._dialect == "spark" and "${" in text):
+            dialect = DIALECTS[self._dialect]
+            message = f"{quoted(text)} holds characters that {dialect} cannot keep as text."
+            raise StudioError(Code.FAILED, f"{message} Rename it.")
+        return str(self._generator.generate(expression, copy=False))
 
 
-def _column(name: str) -> Any:
-    return exp.Column(this=exp.to_identifier(name, quoted=True), table=exp.to_identifier(_ALIAS))
+def _case(cases: _Cases, otherwise: str, subject: str = "") -> str:
+    lines = [f"WHEN {test} THEN {result}" for test, result in cases]
+    if not lines:
+        return otherwise
+    body = _indented(_NEW_LINE.join([*lines, f"ELSE {otherwise}"]))
+    return f"CASE{' ' * bool(subject)}{subject}{body}{_NEW_LINE}END"
 
 
-def _double(number: Number) -> Any:
+def _indented(text: str) -> str:
+    return (_NEW_LINE + text).replace(_NEW_LINE, f"{_NEW_LINE}  ")
+
+
+def _double(number: Number) -> str:
     """The exponent marks it as a double. As a decimal it would be rounded on its way to one."""
-    digits = repr(abs(float(number)))
-    literal = exp.Literal(this=digits if "e" in digits else f"{digits}e0", is_string=False)
-    return exp.paren(exp.Neg(this=literal)) if number < 0 else literal
+    digits = repr(float(number))
+    digits += "e0" * ("e" not in digits)
+    return f"({digits})" if digits.startswith("-") else digits
 
 
-def _as_double(expression: Any) -> Any:
-    return exp.cast(expression, "DOUBLE", copy=False)
+def _plain_numbers(rule: Rule) -> Iterable[Column]:
+    """The columns that it calculates with, in which a NaN must count as a blank."""
+    if isinstance(rule, Call):
+        return [column for each in rule.operands for column in _plain_numbers(each)]
+    return [rule] if isinstance(rule, Column) else []
+
+
+def _spellings(of: Category, name: str) -> list[str]:
+    """What the category can be after LOWER, which in some databases changes only A to Z."""
+    if of.exact:
+        return [name]
+    name = name.strip()
+    if of.holds == "switch" and name.lower() in SWITCHES:
+        return [name.lower(), str(int(SWITCHES[name.lower()]))]
+    usual = name, name.lower(), name.upper(), name.title(), name.capitalize()
+    partly_lowered = (re.sub("[A-Z]+", lambda run: run[0].lower(), each) for each in usual)
+    return [each.replace("ß", "ss") for each in partly_lowered]
+
+
+def _as_single(point: Any) -> float | None:
+    """What a single-precision column holds for this number, if it can hold it."""
+    with np.errstate(over="ignore"):
+        single = np.float32(point)
+    return float(single) if float(str(single)) == point else None
+
+
+def _for_either_width(edge: Any, closed: Closed) -> float:
+    """An edge that has 0.1 on the same side whether that is held as a single or as a double."""
+    (last,) = thresholds([edge], np.dtype(np.float32), closed)[1]
+    with np.errstate(over="ignore"):
+        low, high = float(last), float(np.nextafter(last, np.float32(np.inf)))
+    if closed == "right":
+        return float(min(max(edge, low), math.nextafter(high, low)))
+    return float(min(max(edge, math.nextafter(low, high)), high))

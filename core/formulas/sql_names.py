@@ -5,8 +5,8 @@ import re
 from ..base.errors import Code, StudioError
 from ..base.notices import notify
 from ..base.words import listed
+from ..transforms.rules import Recipe
 from .dialects import DIALECTS
-from .rules import Recipe
 
 # In bytes. PostgreSQL cuts a longer name short without an error.
 _LONGEST = {"postgres": 63, "tsql": 128, "snowflake": 255, "mysql": 255, "bigquery": 300}
@@ -32,7 +32,7 @@ def new_column_names(recipe: Recipe, dialect: str) -> dict[str, str]:
         name = _start(name, longest)
         return name if dialect in _TELLS_CASES_APART else name.casefold()
 
-    taken, names = {as_seen(name) for name, rule in recipe.outputs if not rule}, {}
+    taken, names = {as_seen(name) for name in recipe.outputs if name not in recipe.rules}, {}
     for name in recipe.rules:
         wish = re.sub(_FORBIDDEN[dialect], "_", name) if dialect in _FORBIDDEN else name
         given, number = _shortened(wish, longest), 1

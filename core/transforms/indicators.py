@@ -1,5 +1,7 @@
 """A column of 0s and 1s for each bin or category."""
 
+from collections import Counter
+from collections.abc import Iterator
 from typing import Annotated
 
 import msgspec
@@ -25,6 +27,7 @@ from ..columns.numbers import Array, column_type
 from ..columns.selection import Selection, read_selection, select
 from ..settings.parameters import About, Kind, Settings
 from .protocol import SavedTransform, require, require_names
+from .rules import ByCategory, Category, Recipe
 
 MOST_CATEGORIES = 2_000
 
@@ -59,6 +62,12 @@ class Categories(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def output_names(self) -> list[str]:
         return [f"{self.name}_{text}" for text in self.texts]
 
+    def rules(self) -> Iterator[ByCategory]:
+        spellings, loose = Counter(map(folded, self.texts)), Category.among(self.name, self.texts)
+        for text in self.texts:
+            of = loose if spellings[folded(text)] == 1 else Category(self.name, exact=True)
+            yield ByCategory(of=of, cases={text: 1}, otherwise=0, blank=0)
+
 
 class IndicatorTransform(SavedTransform, frozen=True, kw_only=True, tag="indicators"):
     output_mode: OutputMode
@@ -82,6 +91,10 @@ class IndicatorTransform(SavedTransform, frozen=True, kw_only=True, tag="indicat
             for code, name in enumerate(categories.output_names):
                 made[place, name] = (codes == code).view(np.int8)
         return with_columns(dataset, made, self.output_mode)
+
+    def recipe(self) -> Recipe:
+        made = [pair for c in self.columns for pair in zip(c.output_names, c.rules(), strict=True)]
+        return Recipe.of(self.input_columns, made, self.output_mode)
 
     def describe(self) -> str:
         names = listed((each.name for each in self.columns), most=8)

@@ -21,6 +21,7 @@ from ..columns.numbers import Array, find_numbers, number_column
 from ..columns.selection import Selection, read_selection, select_numbers
 from ..settings.parameters import About, Kind, Settings
 from .protocol import SavedTransform, require, require_names
+from .rules import Column, Recipe, call
 
 Method: TypeAlias = Literal["zscore", "min_max", "min_max_signed", "mean"]
 
@@ -93,6 +94,16 @@ class NormalizeTransform(SavedTransform, frozen=True, kw_only=True, tag="normali
             for scale, (place, column) in zip(tracked(self.columns), found, strict=True)
         }
         return with_columns(dataset, made, self.output_mode)
+
+    def recipe(self) -> Recipe:
+        made = [
+            (
+                self.output_name(s),
+                call("divide", call("subtract", Column(s.name), s.centre), s.spread),
+            )
+            for s in self.columns
+        ]
+        return Recipe.of(self.input_columns, made, self.output_mode)
 
     def describe(self) -> str:
         names = listed((scale.name for scale in self.columns), most=8)

@@ -19,7 +19,7 @@ _FOREIGN_EXCEL = (
     "A pasted formula has English names, commas and decimal points, which Excel may refuse with "
     "this computer's regional settings."
 )
-_HOW_TO_PASTE = "Copied. Paste it in row {}, to the right of your data, and fill row {} down."
+_HOW_TO_PASTE = "Copied. Paste it in {}, to the right of your data, and fill row {} down."
 
 
 class Copying(QObject):
@@ -42,7 +42,7 @@ class Copying(QObject):
 
     def copy_formulas(self, transform: ITransform, source: Source | None) -> None:
         """They suit the sheet that the transformation was fitted on."""
-        from binstudio.core.formulas.excel import TooLong, to_formulas
+        from binstudio.core.formulas.excel import Formulas, TooLong
 
         row = max(source.header_rows, default=1) if source else 1
         places = (
@@ -50,15 +50,16 @@ class Copying(QObject):
         )
         try:
             with collect_notices():
-                formulas = to_formulas(transform, f"A{row}", places)
+                made = Formulas(transform, f"A{row}", places)
         except TooLong:
             self._offer_workbook(transform, "The formula does not fit in a cell.")
             return
         if _is_english() or self._offer_workbook(transform, _FOREIGN_EXCEL, _COPY_ANYWAY):
-            names = pl.Series([" ".join(n.split()).lstrip('"') for n in formulas])
+            names = pl.Series([" ".join(n.split()).lstrip('"') for n in made.by_name])
             names = with_apostrophes(names, needs_guard(names))
-            text = "\t".join(names) + "\n" + "\t".join(formulas.values())
-            self._copy(text, _HOW_TO_PASTE.format(row, row + 1))
+            text = "\t".join(names) + "\n" + "\t".join(made.by_name.values())
+            where = f"cell {made.first_cell}" if made.first_cell else f"row {row}"
+            self._copy(text, _HOW_TO_PASTE.format(where, row + 1))
 
     def _offer_workbook(self, transform: ITransform, reason: str, *others: str) -> bool:
         """Whether one of the other answers was chosen."""

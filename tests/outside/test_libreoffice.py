@@ -11,7 +11,6 @@ from export_cases import TRAIN, assert_same, new_data, rows_of, transforms
 
 from binstudio.core import group_data_into_bins, read_table, write_table
 from binstudio.core.formulas.excel import save_lookup_workbook, to_formulas
-from binstudio.core.formulas.rules import recipe_of
 from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
 from support import columns, command
 
@@ -112,7 +111,7 @@ def test_formulas_and_lookup_workbooks_recalculate_to_the_bins_of_apply(convert,
         convert([job[0] for job in jobs], "xlsx"), jobs, strict=True
     ):
         headings, *rows = openpyxl.load_workbook(saved, data_only=True).worksheets[0].values
-        made = list(recipe_of(transform).rules)
+        made = list(transform.recipe().rules)
         found = [
             [None if cell == "" else cell for cell in row[-len(made) :]] for row in rows[: len(new)]
         ]

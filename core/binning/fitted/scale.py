@@ -32,6 +32,8 @@ _FIRST_DAY, _LAST_DAY = ((day - EPOCH).days for day in (datetime.date.min, datet
 class Scale(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     holds: Literal["number", "date", "time", "duration", "category"] = "number"
     """Dates count in days from 1970, and times and durations in seconds."""
+    single: bool = False
+    """Whether its numbers were of single precision, which a database widens before comparing."""
     day_first: bool | None = None
     as_of: str | None = None
     """A date, or `today`. Dates then count in completed `time_unit`s before it."""

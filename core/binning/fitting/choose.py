@@ -14,7 +14,7 @@ from ...columns.numbers import check_numbers, column_type, column_types, number_
 from ...columns.selection import select, select_numbers
 from ...settings.typed_dates import read_date
 from ..fitted.partitions import Cells
-from ..fitted.scale import NUMBERS, TODAY, Scale, moments_of
+from ..fitted.scale import TODAY, Scale, moments_of
 from ..mode import GroupingMode, PeriodMode
 from ..settings import BinningOptions
 from ..target import check_not_a_mistyped_amount
@@ -53,7 +53,8 @@ def read_cells(
     """For a column that `choose_columns` has passed, under its own settings."""
     holds = _read_as(column, options)
     if holds == "number":
-        return NUMBERS, number_column(column)
+        numbers = number_column(column)
+        return Scale(single=numbers.values.dtype == "float32"), numbers
     if holds == "category":
         classes = classify(column)
         if options.method.supervised:

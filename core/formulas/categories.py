@@ -1,0 +1,22 @@
+"""What both languages must know about matching a category by its text."""
+
+import re
+from collections.abc import Iterable
+
+from ..base.errors import Code, StudioError
+from ..base.words import folded, quoted
+from ..transforms.rules import Category
+
+
+def refuse_dates(of: Category, names: Iterable[str], pattern: str) -> None:
+    if any(re.fullmatch(pattern, name) for name in names):
+        raise StudioError(
+            Code.FAILED,
+            f"The categories of {quoted(of.name)} are dates, which each program spells in its own "
+            "way, so they cannot be exported. Use Apply Transformation for them.",
+        )
+
+
+def may_have_sharp_s(names: Iterable[str]) -> bool:
+    """Straße and STRASSE are one category, but no LOWER makes them so."""
+    return any("ss" in folded(name) for name in names)
