@@ -7,8 +7,9 @@ import click
 from binstudio.core.base.errors import as_studio_error
 
 from .exports import export_command, ryven_command
-from .files import apply_command, bin_command, report_command
+from .files import apply_command, bin_command
 from .flows import examples_command, launcher_command, open_command, run_command
+from .scorecards import report_command, scorecard_command
 from .terminal import say
 
 _INTERRUPTED = 130
@@ -20,6 +21,7 @@ _INTERRUPTED = 130
         run_command,
         bin_command,
         apply_command,
+        scorecard_command,
         report_command,
         examples_command,
         launcher_command,

@@ -1,6 +1,5 @@
 """The commands that work straight on files."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +11,7 @@ from binstudio.core.base.words import quoted
 from binstudio.core.binning.fit import Fitting
 from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.binning.transform import BinningTransform
-from binstudio.core.report.measures import ReportOptions, bin_report
-from binstudio.core.report.save import REPORT_SUFFIXES, save_report
-from binstudio.core.tables.options import WRITE_SUFFIXES, ReadOptions, WriteOptions
+from binstudio.core.tables.options import ReadOptions, WriteOptions
 from binstudio.core.tables.read import read_file
 from binstudio.core.tables.write import check_suffix, needs_every_value, write_file
 from binstudio.core.transforms.on_files import apply_to_file
@@ -23,24 +20,24 @@ from .flags import FILE, check_targets, flags_for, overwrite_flag, settings_from
 from .folders import run_on_folder
 from .terminal import notices_shown, progress_shown
 
-_OUT = "out_"
-_source = click.argument("source", metavar="IN", type=FILE)
-_transform = click.argument("transform_file", metavar="TRANSFORM", type=FILE)
+OUT = "out_"
+source_argument = click.argument("source", metavar="IN", type=FILE)
+transform_argument = click.argument("transform_file", metavar="TRANSFORM", type=FILE)
 _scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="For a folder of files: your own Dask cluster."
 )
-_output = click.option("-o", "--output", required=True, type=FILE, help="The file to write.")
+output_flag = click.option("-o", "--output", required=True, type=FILE, help="The file to write.")
 
 
 @click.command("bin")
-@_source
-@_output
+@source_argument
+@output_flag
 @click.option("--save-transform", type=FILE, help="Also save the bins, for `binstudio apply`.")
 @overwrite_flag
 @_scheduler
 @flags_for(BinningOptions)
 @flags_for(ReadOptions)
-@flags_for(WriteOptions, _OUT)
+@flags_for(WriteOptions, OUT)
 def bin_command(
     source: Path, output: Path, save_transform: Path | None, overwrite: bool, **flags: Any
 ) -> None:
@@ -52,7 +49,7 @@ def bin_command(
     """
     with notices_shown():
         options, reading = settings_from(BinningOptions, flags), settings_from(ReadOptions, flags)
-        writing = settings_from(WriteOptions, flags, _OUT)
+        writing = settings_from(WriteOptions, flags, OUT)
         if source.is_dir() or flags["scheduler"]:
             check_targets([save_transform], [], overwrite)
             transform = run_on_folder(
@@ -74,13 +71,13 @@ def bin_command(
 
 
 @click.command("apply")
-@_transform
-@_source
-@_output
+@transform_argument
+@source_argument
+@output_flag
 @overwrite_flag
 @_scheduler
 @flags_for(ReadOptions)
-@flags_for(WriteOptions, _OUT)
+@flags_for(WriteOptions, OUT)
 def apply_command(
     transform_file: Path, source: Path, output: Path, overwrite: bool, **flags: Any
 ) -> None:
@@ -91,7 +88,7 @@ def apply_command(
     """
     with notices_shown():
         transform, reading = load_transform(transform_file), settings_from(ReadOptions, flags)
-        writing = settings_from(WriteOptions, flags, _OUT)
+        writing = settings_from(WriteOptions, flags, OUT)
         if source.is_dir() or flags["scheduler"]:
             run_on_folder(
                 source, output, transform, reading, writing, flags["scheduler"], overwrite
@@ -100,38 +97,3 @@ def apply_command(
             check_targets([output], [source, transform_file], overwrite)
             with progress_shown():
                 apply_to_file(transform, (source, output), (reading, writing))
-
-
-@click.command("report")
-@_transform
-@_source
-@_output
-@click.option("--compare", type=FILE, help="A second file, to check for drift.")
-@overwrite_flag
-@flags_for(ReportOptions)
-@flags_for(ReadOptions)
-def report_command(
-    transform_file: Path,
-    source: Path,
-    output: Path,
-    compare: Path | None,
-    overwrite: bool,
-    **flags: Any,
-) -> None:
-    """Explain the bins in a web page, a workbook or a table.
-
-    \b
-    binstudio report age.transform.json train.csv -o report.html --compare new.csv
-    """
-    with notices_shown():
-        options, reading = settings_from(ReportOptions, flags), settings_from(ReadOptions, flags)
-        suffix = check_suffix(output, tuple(dict.fromkeys(REPORT_SUFFIXES + WRITE_SUFFIXES)))
-        check_targets([output], [source, transform_file, compare or source], overwrite)
-        transform = load_transform(transform_file)
-        read = partial(read_file, options=reading, remembered=transform.read_as)
-        second = read(compare).table if compare else None
-        report = bin_report(transform, read(source).table, options, second)
-        if suffix in REPORT_SUFFIXES:
-            save_report(report, output)
-        else:
-            write_file(report.table(), output, WriteOptions())

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
+import pandas as pd
 
 from ..columns.numbers import Array
 from ..kernels.totals import bin_counts, bin_means, bin_sums
@@ -156,6 +157,11 @@ class Measures:
     def information_value(self) -> float:
         return float(self.information_parts.sum())
 
+    @property
+    def separates(self) -> bool:
+        """Whether no bin holds both outcomes."""
+        return not ((self.events > 0) & (self.non_events > 0)).any()
+
     def stability_parts(self, later: "Measures") -> Array:
         """Each bin's part of the population stability index, against other rows."""
         rows = (each.weights.sum() / max(each.rows.sum(), 1) for each in (self, later))
@@ -164,6 +170,72 @@ class Measures:
 
     def _each(self, name: str, dtype: Any = np.float64) -> Array:
         return np.array([getattr(each, name) for each in self.totals], dtype)
+
+
+def information_within(groups: Sequence[Measures]) -> float:
+    """The information value of a column, from that of each group that it was binned within."""
+    shares = _shares(np.array([each.target_weights.sum() for each in groups]))
+    return float(shares @ [each.information_value for each in groups])
+
+
+def stability_within(groups: Sequence[Measures], later: Sequence[Measures]) -> float:
+    """Likewise its population stability index, against other rows."""
+    shares = _shares(np.array([each.weights.sum() for each in later]))
+    return float(shares @ [a.stability_parts(b).sum() for a, b in zip(groups, later, strict=True)])
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How the target varies inside each bin, which takes the rows and not only their totals."""
+
+    places: Array
+    groups: Sequence[Measures]
+    """Of these same rows. What the groups alone tell of the target is not credited to the bins."""
+    target: Target
+    weights: Array | None
+
+    @cached_property
+    def entropies(self) -> Array:
+        """In bits, for each bin of each group."""
+        return self._entropies(self.places, self._bins)
+
+    @property
+    def information_gain(self) -> float:
+        before = _shares(self._wholes.target_weights) @ self._entropies(self._homes, self._wholes)
+        return max(float(before - _shares(self._bins.target_weights) @ self.entropies), 0.0)
+
+    @property
+    def variation_explained(self) -> float:
+        before = self._variance(self._homes, self._wholes)
+        return max(1 - self._variance(self.places, self._bins) / before, 0.0) if before else 0.0
+
+    @cached_property
+    def _bins(self) -> Measures:
+        return Measures([totals for each in self.groups for totals in each.totals])
+
+    @cached_property
+    def _wholes(self) -> Measures:
+        return Measures([each.overall.totals[0] for each in self.groups])
+
+    @cached_property
+    def _homes(self) -> Array:
+        """Each row's group."""
+        sizes = [len(each.totals) for each in self.groups]
+        return np.append(np.arange(len(sizes)).repeat(sizes), -1).take(self.places)
+
+    def _entropies(self, places: Array, measures: Measures) -> Array:
+        classes, counted = len(self.target.classes), self.target.known & (places >= 0)
+        pairs = places[counted].astype(np.int64) * classes + self.target.codes[counted]
+        pair_of, present = pd.factorize(pairs)
+        sizes = np.bincount(pair_of, None if self.weights is None else self.weights[counted])
+        bins, sizes = present[sizes > 0] // classes, sizes[sizes > 0]
+        shares = sizes / np.bincount(bins, sizes)[bins]
+        return abs(np.bincount(bins, shares * np.log2(shares), len(measures.totals)))
+
+    def _variance(self, places: Array, measures: Measures) -> float:
+        errors = self.target.numbers - np.append(measures.target_means, np.nan).take(places)
+        (found,) = bin_means(np.zeros(len(places), np.int8), 1, errors**2, self.weights)
+        return float(np.nan_to_num(found))
 
 
 def entropy(counts: Array) -> float:

@@ -46,15 +46,16 @@ class SavedTransform(
         numbers = numbers_in_text(dataset, self.read_as) if self.read_as else {}
         if not numbers:
             return self.apply_in_memory(dataset)
-        viewed = dataset.copy(deep=False)
-        for place, column in numbers.items():
-            viewed.isetitem(place, column.to_numpy())
-        result = self.apply_in_memory(viewed)
+        result = self.apply_in_memory(_viewed(dataset, numbers))
         # Reading a column as numbers is a view of it, and never erases its words.
         for place, column in numbers.items():
             if (name := dataset.columns[place]) in result and result[name].equals(column):
                 result[name] = dataset.iloc[:, place].array
         return result
+
+    def as_read(self, dataset: pd.DataFrame) -> pd.DataFrame:
+        """The dataset as `apply` sees it, with numbers for text that fitting read as numbers."""
+        return _viewed(dataset, numbers_in_text(dataset, self.read_as)) if self.read_as else dataset
 
     def remembering(self, dataset: pd.DataFrame, source: "Source | None") -> Self:
         """For one that was just fitted on this dataset."""
@@ -76,6 +77,13 @@ class SavedTransform(
 
     def save(self, path: AnyPath) -> None:
         TRANSFORM_FORMAT.save(self, path)
+
+
+def _viewed(dataset: pd.DataFrame, numbers: dict[int, pd.Series]) -> pd.DataFrame:
+    viewed = dataset.copy(deep=False)
+    for place, column in numbers.items():
+        viewed.isetitem(place, column.to_numpy())
+    return viewed
 
 
 def is_dask_frame(dataset: object) -> bool:

@@ -69,16 +69,23 @@ class FittedColumn(
     def columns_used(self) -> list[str]:
         return [self.name, *self.within, *filter(None, [self.scale.as_of_column])]
 
-    def place(self, inputs: "Inputs") -> Array:
-        """Each row's place in `bins`, or -1 if its group was not seen in fitting."""
-        return self._place(inputs.cells(self), inputs)
+    def place(self, inputs: "Inputs", cells: Cells | None = None) -> Array:
+        """Each row's place in `bins`, or -1 if its group was not seen in fitting. Give its `cells`
+        if they have been read already."""
+        return self._place(inputs.cells(self) if cells is None else cells, inputs)
 
     def measure(
         self, inputs: "Inputs", target: Target | None = None, weights: Array | None = None
     ) -> list[Measures]:
         """Of these rows, for each of `binnings`."""
         with collect_notices():  # What fitting did not foresee shows in the figures.
-            totals = iter(total_bins(self.place(inputs), len(self.bins), target, weights))
+            return self.measures_of(self.place(inputs), target, weights)
+
+    def measures_of(
+        self, places: Array, target: Target | None = None, weights: Array | None = None
+    ) -> list[Measures]:
+        """The same, for rows that have been placed already."""
+        totals = iter(total_bins(places, len(self.bins), target, weights))
         return [Measures([next(totals) for _ in each.bins]) for each in self.binnings]
 
     def apply(self, inputs: "Inputs") -> Any:
@@ -142,7 +149,7 @@ class FittedColumn(
             after = f" of {quoted(self.name)} lay outside what fitting saw in their group."
             notify_count(unforeseen, "value", after=after)
         if unseen:
-            before = f"{quoted(self.name)} was left blank in "
+            before = f"{quoted(self.name)} has no bin for "
             after = f" whose group was not seen in fitting: {listed(unseen, most=5)}."
             notify_count(sum(unseen.values()), "row", before, after)
         return places

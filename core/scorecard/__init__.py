@@ -1,0 +1,1 @@
+"""Scorecards: `build` turns fitted bins into a `card` of points; `performance` judges scores."""
