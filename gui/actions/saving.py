@@ -46,7 +46,7 @@ class Saving(QObject):
     def save_as(self, parent: QWidget, name: str, item: Any, source: Source | None = None) -> None:
         suffixes = _SUFFIXES.get(type(item), (TRANSFORM_SUFFIX,))
         if source and isinstance(item, pd.DataFrame):
-            name += dialogs.suggested_suffix(suffixes, source.path)
+            suffixes = dialogs.best_first(suffixes, source.path)
         self._ask(parent, name, suffixes, _saver(item, source))
 
     def save_lookup_workbook(self, transform: ITransform) -> None:

@@ -21,7 +21,7 @@ from binstudio.nodes.node import StudioNode
 from binstudio.nodes.runner import is_network_path
 
 from ..palette.items import Entry
-from ..widgets.dialogs import suggested_suffix
+from ..widgets.dialogs import best_first
 from . import preferences
 from .commands import Restructure, SetAttribute
 
@@ -182,7 +182,7 @@ class Document(QObject):
         )
         if is_network_path(source) or source.is_relative_to(saved_items_folder()):
             return {}
-        suffix = suggested_suffix(wanted[0].about.suffixes, source)
+        suffix = best_first(wanted[0].about.suffixes, source)[0]
         names = (f"{source.stem}-binned{f'-{n}' * (n > 1)}{suffix}" for n in count(1))
         paths = (source.with_name(name) for name in names)
         return {

@@ -2,14 +2,17 @@
 
 import pandas as pd
 from qtpy.QtCore import Qt, Signal
-from qtpy.QtWidgets import QStackedWidget
+from qtpy.QtWidgets import QStackedWidget, QWidget
 
 from binstudio.core.base.words import counted
 from binstudio.core.binning.settings import BinningOptions
+from binstudio.core.settings.parameters import Kind
 from binstudio.core.summary.summarize import Summary
+from binstudio.core.tables.options import ReadOptions
 from binstudio.nodes.node import StudioNode
 
 from ..bin_editor.editor import BinEditor
+from ..file_rows.view import FileRowsView
 from ..session.document import Document
 from ..session.runs import Runs, State
 from ..visualize.summary_view import SummaryView
@@ -41,21 +44,44 @@ class PreviewPanel(QStackedWidget):
         self.hint.setMargin(24)
         self._title = label(role="strong")
         self._open = button("Visualize", self.visualize_wanted.emit)
-        self._rows = holding(
-            column(row(self._title, STRETCH, self._open), self.table, margin=8, spacing=4)
+        self._choose = button("Choose Rows", self.show_file_rows)
+        self._choose.setToolTip(
+            "See the file's own rows, and say which are its header and its data."
         )
         self.summary = SummaryView("Visualize", self.visualize_wanted.emit)
-        for page in (self.hint, self._rows, self.summary, self.editor):
+        top = row(self._title, STRETCH, self._choose, self._open)
+        self._rows = holding(column(top, self.table, margin=8, spacing=4))
+        self.file_rows = FileRowsView(document, runs, lambda: self.show_node(self._node))
+        self._mend = button("Choose Rows", self.show_file_rows)
+        self._words = holding(
+            column(STRETCH, self.hint, row(STRETCH, self._mend, STRETCH), STRETCH)
+        )
+        for page in (self._words, self._rows, self.summary, self.editor, self.file_rows):
             self.addWidget(page)
         runs.updated.connect(self.refresh)
 
     def show_node(self, node: StudioNode | None) -> None:
         self._node, self._previewed = node, None
         self.editor.show_node(node if node and node.settings_type is BinningOptions else None)
+        self.file_rows.show_node(None)
         self.refresh()
+
+    def show_file_rows(self) -> None:
+        self.file_rows.show_node(self._node)
+        self.refresh()
+        self.file_rows.table.setFocus()
+
+    def focus_stop(self) -> QWidget:
+        if self.editor.node:
+            return self.editor.histogram
+        return self.file_rows.table if self.file_rows.node else self.table
 
     def refresh(self) -> None:
         node = self._node
+        if self.file_rows.node:
+            self.file_rows.refresh()
+            self.setCurrentWidget(self.file_rows)
+            return
         if self.editor.node:
             self.setCurrentWidget(self.editor)
             return
@@ -83,6 +109,7 @@ class PreviewPanel(QStackedWidget):
         if node and table is not None:
             size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
             self._title.setText(parts[0] if isinstance(parts[0], str) else size)
+            self._choose.setVisible(_reads_a_file(node) and bool(result and result.source))
             self._open.setVisible(bool(node.outputs))
             self.setCurrentWidget(self._rows)
             return
@@ -93,7 +120,16 @@ class PreviewPanel(QStackedWidget):
             texts += [part.describe() for part in parts if hasattr(part, "describe")]
             text = next(iter(texts), _WAITING.get(state, state.words))
         self.hint.setText(text[:600])
-        self.setCurrentWidget(self.hint)
+        self._mend.setVisible(bool(node and _reads_a_file(node) and self._failed_inside_file(node)))
+        self.setCurrentWidget(self._words)
+
+    def _failed_inside_file(self, node: StudioNode) -> bool:
+        is_there = self._runs.missing_files().isdisjoint(node.paths(Kind.FILE_IN))
+        return is_there and self._runs.has(node) and self._runs.state(node) is State.FAILED
+
+
+def _reads_a_file(node: StudioNode) -> bool:
+    return issubclass(node.settings_type, ReadOptions)
 
 
 def _first_appended(given: pd.DataFrame | None, table: pd.DataFrame) -> int:

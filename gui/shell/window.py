@@ -71,12 +71,12 @@ class MainWindow(QMainWindow):
         self._set_enlarged(not self._upper.isHidden() and self.preview.editor.node is not None)
 
     def focus_next_pane(self) -> None:
-        page, editor = self.properties.page, self.preview.editor
+        page = self.properties.page
         stops: list[tuple[QWidget, QWidget]] = [
             (self.node_palette, self.node_palette.search_box),
             (self._upper, self.canvas),
             (self.properties, page.name if page else self.properties.flow_page.description),
-            (self.preview, editor.histogram if editor.node else self.preview.table),
+            (self.preview, self.preview.focus_stop()),
         ]
         focused = self.focusWidget()
         now = next(

@@ -66,7 +66,7 @@ def choose_new_file(
 ) -> Path | None:
     """The name always has one of the suffixes. Asking before replacing is left to the caller,
     because the name may not be the one that the chooser saw."""
-    suffixes = tuple(sorted(suffixes, key=lambda suffix: suffix != start.suffix.lower()))
+    suffixes = best_first(suffixes, start)
     filters = [f"{_FORMATS.get(suffix, 'Files')} (*{suffix})" for suffix in suffixes]
     name, chosen = QFileDialog.getSaveFileName(
         parent,
@@ -82,10 +82,10 @@ def choose_new_file(
     return _remembered(name)
 
 
-def suggested_suffix(suffixes: tuple[str, ...], read: Path) -> str:
+def best_first(suffixes: tuple[str, ...], like: Path) -> tuple[str, ...]:
     """What came from a workbook goes back to one."""
-    is_workbook = read.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-    return ".xlsx" if is_workbook and ".xlsx" in suffixes else suffixes[0]
+    is_workbook = like.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+    return tuple(sorted(suffixes, key=lambda suffix: is_workbook and suffix != ".xlsx"))
 
 
 def _remembered(name: str) -> Path | None:

@@ -119,3 +119,9 @@ def test_a_text_files_words_and_percentages_reach_a_workbook(tmp_path, monkeypat
     sheet = openpyxl.load_workbook("out.xlsx").active
     assert [cell.value for cell in sheet["A"]] == ["mark", 40, "absent", None, 80]
     assert seen(sheet["B3:B3"]) == [[(0.075, "n", "0.0%")]]
+
+
+def test_durations_can_be_binned():
+    table = read_table(TYPED / "durations.xlsx")
+    binned, _ = group_data_into_bins(table, columns="dur", mode="custom_edges", edges="24:00")
+    assert columns(binned)["dur_quantized"] == [1, 1, 2, 2, 1]
