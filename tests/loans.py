@@ -30,3 +30,11 @@ def make_loans(rows=4000, seed=0):
 def bins_of(table, **keywords):
     usual = {"mode": "monotonic", "target": "bad", "columns": COLUMNS}
     return group_data_into_bins(table, **usual | keywords)[1]
+
+
+def unforeseen_loans():
+    """New rows, some with blanks, categories and groups that fitting never saw."""
+    new = make_loans(300, seed=9).astype({"age": float})
+    new.loc[::7, "home"], new.loc[::11, "home"] = "boat", None
+    new.loc[::13, "age"], new.loc[::17, "region"] = np.nan, "moon"
+    return new

@@ -19,7 +19,7 @@ from ..columns.names import check_dataset, column_names, find_columns
 from ..columns.numbers import Array
 from ..columns.weights import read_weights
 from ..transforms.protocol import ITransform
-from .card import LeftOut, Scaling, Scorecard, ScoredColumn
+from .card import LeftOut, Scaling, Scorecard, ScoredColumn, written_as
 from .choose import Candidate, choose
 from .regression import Design
 from .settings import ScorecardOptions
@@ -122,20 +122,9 @@ def _candidates(
 def _scored(candidate: Candidate, coefficient: float, exact_points: Array) -> ScoredColumn:
     *points, neutral = map(round, exact_points.tolist())
     column, totals = candidate.fitted, [t for each in candidate.measures for t in each.totals]
-    bins = iter(
-        replace(each, value=value, totals=own)
-        for each, value, own in zip(column.bins, points, totals, strict=True)
-    )
-    fitted = replace(
-        column,
-        new_name=f"{column.name}_points",
-        bin_values="woe",  # Points are weights of evidence on another scale.
-        categorical=False,
-        binnings=[replace(each, bins=[next(bins) for _ in each.bins]) for each in column.binnings],
-    )
     weights = np.array([each.weight for each in totals])
     return ScoredColumn(
-        fitted=fitted,
+        fitted=replace(written_as(column, points, totals), new_name=f"{column.name}_points"),
         coefficient=coefficient,
         information_value=candidate.information_value,
         average=float(np.average(points, weights=weights / weights.max())),

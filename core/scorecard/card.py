@@ -7,15 +7,19 @@ from typing import Any, Literal, TypeAlias
 import msgspec
 import numpy as np
 import pandas as pd
+from msgspec.structs import astuple, replace
 
 from ..base.decimals import written
 from ..base.progress import tracked
 from ..base.words import counted, listed, quoted
 from ..binning.fitted.column import FittedColumn, Inputs
+from ..binning.fitted.export import rule_of
+from ..binning.measures import Totals
 from ..columns.names import with_columns
 from ..columns.numbers import Array
 from ..columns.row_groups import group_title
 from ..transforms.protocol import SavedTransform, require, require_names
+from ..transforms.rules import ByNumber, Recipe, Rule, call
 
 SCORE, PROBABILITY = "score", "probability"
 REASONS = ("reason_1", "reason_2", "reason_3")
@@ -127,32 +131,47 @@ class Scorecard(SavedTransform, frozen=True, kw_only=True, tag="scorecard"):
             scores += column.points.take(own)
         return scores
 
-    def shortfall_ranks(self) -> list[Array]:
+    def recipe(self) -> Recipe:
+        points = [rule_of(each.fitted, each.neutral) for each in self.columns]
+        score = call("add", *points)
+        log_odds = call("divide", call("subtract", score, self.scaling.offset), self.scaling.factor)
+        chance = call("divide", 1, call("add", 1, call("exp", log_odds)))
+        made: list[tuple[str, Rule]] = [(SCORE, score), (PROBABILITY, chance)]
+        if self.add_points:
+            made += zip((each.new_name for each in self.fitted), points, strict=True)
+        if self.add_reasons:
+            keys = [
+                rule_of(written_as(column, own[:-1]), own[-1])
+                for column, own in zip(self.fitted, self._shortfall_keys(), strict=True)
+            ]
+            for nth, name in enumerate(REASONS, 1):
+                key = call("largest", nth, *keys, *[0] * (len(REASONS) - len(keys)))
+                owner = call("remainder", key, len(keys) + 1)
+                codes: dict[Any, Any] = {at: each.name for at, each in enumerate(self.fitted, 1)}
+                made.append((name, ByNumber(of=owner, codes=codes)))
+        return Recipe.of(self.input_columns, made, "append")
+
+    def _shortfall_keys(self) -> list[list[int]]:
         """For each column's `points`: 0 unless they are below its average, and otherwise higher
-        the further below. No two columns share a rank: on a tie the earlier has the higher."""
+        the further below, or on a tie the earlier the column. A key's remainder says which column
+        it is, so that a formula needs only to find the largest."""
         gaps = [(each.average - each.points).round(9).tolist() for each in self.columns]
-        short = sorted({(gap, -at) for at, own in enumerate(gaps) for gap in own if gap > 0})
-        ranks = {key: rank for rank, key in enumerate(short, 1)}
-        return [
-            np.array([ranks.get((gap, -at), 0) for gap in own], np.int32)
-            for at, own in enumerate(gaps)
-        ]
+        short = sorted({(gap, -at) for at, own in enumerate(gaps, 1) for gap in own if gap > 0})
+        keys = {(gap, -at): rank * (len(gaps) + 1) - at for rank, (gap, at) in enumerate(short)}
+        return [[keys.get((gap, at), 0) for gap in own] for at, own in enumerate(gaps, 1)]
 
     def _reasons(self, places: Sequence[Array]) -> list[Any]:
-        ranks = self.shortfall_ranks()
-        owners = np.full(max(each.max() for each in ranks) + 1, -1)
-        worst = [np.zeros(len(places[0]), np.int32) for _ in REASONS]
-        for at, (own_ranks, own) in enumerate(zip(ranks, places, strict=True)):
-            owners[own_ranks[own_ranks > 0]] = at
-            rest = own_ranks.take(own)
+        worst = [np.zeros(len(places[0]), np.int64) for _ in REASONS]
+        for keys, own in zip(self._shortfall_keys(), places, strict=True):
+            rest = np.take(keys, own)
             for nth, held in enumerate(worst):
                 worst[nth], rest = np.maximum(held, rest), np.minimum(held, rest)
         names = pd.Series([each.name for each in self.fitted], dtype="str").array
-        return [names.take(owners[each], allow_fill=True) for each in worst]
+        return [names.take(each % (len(names) + 1) - 1, allow_fill=True) for each in worst]
 
     def describe(self) -> str:
         names = listed((each.name for each in self.fitted), most=8)
-        base, odds, pdo = map(written, msgspec.structs.astuple(self.scaling))
+        base, odds, pdo = map(written, astuple(self.scaling))
         weighted = f", weighted by {quoted(self.weight)}" if self.weight else ""
         return (
             f"A scorecard of {counted(len(self.columns), 'column')}{weighted}: {names}. The higher "
@@ -177,3 +196,16 @@ class Scorecard(SavedTransform, frozen=True, kw_only=True, tag="scorecard"):
         headings = ["Column", "Group", "Bin", "Points", "Rows", "Weight of evidence", "Coefficient"]
         table = pd.DataFrame(rows, columns=headings)
         return table if self.fitted[0].within else table.drop(columns="Group")
+
+
+def written_as(
+    column: FittedColumn, values: Sequence[int], totals: Sequence[Totals] | None = None
+) -> FittedColumn:
+    """With another value, and perhaps other totals, for each of its bins."""
+    bins = (
+        replace(each, value=values[at], totals=totals[at] if totals else each.totals)
+        for at, each in enumerate(column.bins)
+    )
+    binnings = [replace(each, bins=[next(bins) for _ in each.bins]) for each in column.binnings]
+    # Points are weights of evidence on another scale.
+    return replace(column, bin_values="woe", categorical=False, binnings=binnings)

@@ -1,13 +1,16 @@
 from math import log
 
 import dask.dataframe as dd
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
-from loans import COLUMNS, bins_of, make_loans
+from export_cases import assert_same
+from loans import COLUMNS, bins_of, make_loans, unforeseen_loans
 from sklearn.linear_model import LogisticRegression
 
 from binstudio.core import build_scorecard, group_data_into_bins, load_transform, read_table
+from binstudio.core.formulas.sql import to_sql
 from support import command, error_of, notices_of
 
 
@@ -145,3 +148,13 @@ def test_a_saved_scorecard_scores_alike_in_files_and_on_dask(loans, tmp_path, mo
 def test_mistakes_are_explained(loans, binning, keywords, code, words):
     error = error_of(build_scorecard, loans, bins_of(loans, **binning), **keywords)
     assert error.code == code and words in error.message
+
+
+@pytest.mark.parametrize("within", [None, "region"])
+def test_scores_in_sql_equal_ours(loans, within):
+    _, card = build_scorecard(
+        loans, bins_of(loans, within=within), add_points=True, add_reasons=True
+    )
+    new = unforeseen_loans()
+    found = duckdb.sql(to_sql(card, "duckdb", "new"))
+    assert_same(found.columns, found.fetchall(), card.apply(new))
