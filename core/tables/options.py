@@ -4,6 +4,7 @@ import codecs
 import csv
 from typing import Annotated, Any, Literal, TypeAlias
 
+from ..base import limits
 from ..base.errors import Code, StudioError
 from ..base.words import folded, quoted
 from ..columns.text_numbers import DecimalMark as DecimalMark
@@ -81,6 +82,7 @@ class TextOptions(Settings, frozen=True, kw_only=True):
             "Header row",
             "The row of the file that holds the column names, or 0 if there is none.",
             low=0,
+            high=limits.CELLS,
             placeholder="Detect",
         ),
     ] = None
