@@ -1,0 +1,107 @@
+"""Summarize, Filter and Calculate beside polars: uv run python benchmarks/shaping.py [ROWS]
+
+Each side starts from its own kind of table, so that neither pays for a conversion.
+"""
+
+import sys
+
+import numpy as np
+import polars as pl
+from measure import print_heading, print_row, side_by_side
+
+from binstudio.core import summarize
+from binstudio.core.shaping.calculate import CalculateOptions, calculate_column
+from binstudio.core.shaping.filter import FilterOptions, filter_rows
+
+
+def sales(rows):
+    random = np.random.default_rng()
+    day = pl.Series(np.datetime64("2015-01-01") + random.integers(0, 3650, rows))
+    return pl.DataFrame(
+        {
+            "region": pl.Series([f"Region {n}" for n in range(12)])[random.integers(0, 12, rows)],
+            "band": random.integers(1, 11, rows),
+            "customer": random.integers(0, rows // 10, rows),
+            "amount": random.lognormal(4, 1, rows).round(2),
+            "cost": random.lognormal(3, 1, rows).round(2),
+            "day": day.cast(pl.Datetime("us")),
+            "paid": day.shuffle().cast(pl.Datetime("us")),
+        }
+    )
+
+
+def jobs(frame):
+    table, amount = frame.to_pandas(), pl.col("amount")
+    table["band"] = table["band"].astype("category").cat.as_ordered()
+
+    def summary(by, *takes, **options):
+        measures = [{"take": take, "of": "amount"} for take in takes]
+        return lambda: summarize(table, by=by, measures=measures, **options)
+
+    def grouped(by, *figures):
+        named = [figure.alias(str(at)) for at, figure in enumerate(figures)]
+        return lambda: frame.group_by(by).agg(named).sort(pl.nth(range(len(by))))
+
+    def filtered(**condition):
+        return lambda: filter_rows(table, FilterOptions.read({"conditions": condition}))
+
+    def split(test):
+        return lambda: (frame.filter(test), frame.filter(~test))
+
+    def calculated(operation, *operands):
+        options = CalculateOptions.read({"operation": operation, "operands": operands})
+        return lambda: calculate_column(table, options)
+
+    def added(column):
+        return lambda: frame.with_columns(new=column)
+
+    both = amount.sum(), amount.mean()
+    return {
+        "Sum and mean by bin": (summary("band", "sum", "mean"), grouped(["band"], *both)),
+        "Sum, bins by a text column": (
+            summary("band", "sum", across="region"),
+            grouped(["band", "region"], amount.sum()),
+        ),
+        "Median by bin": (summary("band", "median"), grouped(["band"], amount.median())),
+        "Sum by month": (
+            summary({"column": "day", "period": "month"}, "sum"),
+            grouped([pl.col("day").dt.truncate("1mo")], amount.sum()),
+        ),
+        "Sum for each customer, ten rows each": (
+            summary("customer", "sum"),
+            grouped(["customer"], amount.sum()),
+        ),
+        "Filter by amount, both outputs": (
+            filtered(column="amount", test="at_least", value=50),
+            split(amount >= 50),
+        ),
+        "Filter by text, both outputs": (
+            filtered(column="region", test="one_of", value=["Region 1", "Region 2"]),
+            split(pl.col("region").is_in(["Region 1", "Region 2"])),
+        ),
+        "Ratio": (calculated("divide", "amount", "cost"), added(amount / pl.col("cost"))),
+        "Difference, to the cent": (
+            calculated("subtract", "amount", "cost"),
+            added((amount - pl.col("cost")).round(2)),
+        ),
+        "Days between dates": (
+            calculated("time_between", "day", "paid"),
+            added((pl.col("paid") - pl.col("day")).dt.total_days()),
+        ),
+        "Join as text": (
+            calculated("join", "region", "band"),
+            added(pl.concat_str("region", "band")),
+        ),
+    }
+
+
+def main():
+    rows = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000_000
+    print_heading(f"{rows:,} rows", "Bin Studio", "polars", "Time against polars")
+    for name, works in jobs(sales(rows)).items():
+        (ours, theirs), _ = side_by_side(works, 3)
+        print_row(name, f"{ours * 1000:.0f} ms", f"{theirs * 1000:.0f} ms", f"{ours / theirs:.2f}")
+
+
+if __name__ == "__main__":
+    main()
