@@ -10,7 +10,7 @@ from ..base.errors import Code, StudioError
 from ..base.notices import notify
 from ..base.words import folded, quoted
 from ..kernels.assign import assign, code_type, recode
-from ..kernels.chunks import map_chunks
+from ..kernels.chunks import looked_up, map_chunks
 from .distinct import distinct_texts, text_cells
 from .numbers import Array, column_type, number_column
 
@@ -45,7 +45,7 @@ def classify(column: pd.Series) -> Classes:
         )
     places = {key: place for place, key in enumerate(names)}
     renumbered = np.array([*(places.get(key, -1) for key in keys), -1], code_type(len(names)))
-    return Classes(renumbered.take(codes), list(names.values()))
+    return Classes(looked_up(renumbered, codes), list(names.values()))
 
 
 def class_name(value: object) -> str:

@@ -15,6 +15,7 @@ from ..base import lazy_polars as pl
 from ..base.errors import Code, StudioError
 from ..base.notices import notify
 from ..base.words import joined, quoted
+from ..kernels.chunks import looked_up, map_chunks
 from .distinct import distinct_texts, text_cells
 from .names import row_numbers
 from .text_dates import (
@@ -92,13 +93,21 @@ def completed_units(start: Any, end: Any, unit: TimeUnit) -> NDArray[np.float64]
 
     A month is complete on the same day of a later month or, failing that, on the next 1st.
     """
-    start, end = (np.asarray(each).astype("M8[D]") for each in (start, end))
-    if unit == "days":
-        units = (end - start).astype(np.float64)
-    else:
-        apart = _month_and_day(end) - _month_and_day(start)
-        units = np.sign(apart) * (np.abs(apart) // (32 if unit == "months" else 32 * 12))
-    return np.where(np.isnat(start) | np.isnat(end), np.nan, units)
+    start, end = np.broadcast_arrays(np.asarray(start, "M8[us]"), np.asarray(end, "M8[us]"))
+    units = np.empty(start.shape)
+    flat, starts, ends = units.reshape(-1), start.reshape(-1), end.reshape(-1)
+
+    def count(rows: slice) -> None:
+        first, last = (each[rows].view(np.int64) // DAY for each in (starts, ends))
+        if unit == "days":
+            flat[rows] = last - first
+        else:
+            apart = _month_and_day(last.view("M8[D]")) - _month_and_day(first.view("M8[D]"))
+            flat[rows] = np.sign(apart) * (np.abs(apart) // (32 if unit == "months" else 32 * 12))
+        flat[rows][np.isnat(starts[rows]) | np.isnat(ends[rows])] = np.nan
+
+    map_chunks(count, len(flat))
+    return units
 
 
 def _month_and_day(days: NDArray[Any]) -> NDArray[Any]:
@@ -196,7 +205,7 @@ def _read_cells(
 
 
 def _spread(values: list[int | None], codes: NDArray[Any]) -> NDArray[Any]:
-    return np.array([_NAT if value is None else value for value in values], np.int64).take(codes)
+    return looked_up(np.array([_NAT if each is None else each for each in values], np.int64), codes)
 
 
 def _cell_named(column: pd.Series, row: Any) -> str:

@@ -19,11 +19,12 @@ def text_cells(column: pd.Series) -> pa.ChunkedArray:
 def distinct_texts(cells: pa.ChunkedArray) -> tuple[NDArray[Any], list[str]]:
     """Each cell's place among the texts, which are in order of first use. A null is ""."""
 
-    def encode(rows: slice) -> pa.DictionaryArray:
-        return cells[rows].fill_null("").combine_chunks().dictionary_encode()
+    def encode(rows: slice) -> list[pa.DictionaryArray]:
+        return list(cells[rows].fill_null("").dictionary_encode().chunks)
 
-    pieces = map_chunks(encode, len(cells))
+    pieces = [piece for chunks in map_chunks(encode, len(cells)) for piece in chunks]
     if not pieces:
         return np.empty(0, np.int32), []
-    whole = pa.chunked_array(pieces).unify_dictionaries().combine_chunks()
-    return whole.indices.to_numpy(), whole.dictionary.to_pylist()
+    whole = pa.chunked_array(pieces).unify_dictionaries()
+    codes = np.concatenate([piece.indices.to_numpy() for piece in whole.chunks])
+    return codes, whole.chunk(0).dictionary.to_pylist()

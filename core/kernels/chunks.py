@@ -48,6 +48,13 @@ def joined_chunks(
     return result
 
 
+def looked_up(table: NDArray[Any], codes: NDArray[Any]) -> NDArray[Any]:
+    """`table[codes]`, without first widening all the codes at once."""
+    found = np.empty(len(codes), table.dtype)
+    map_chunks(lambda piece: np.copyto(found[piece], table.take(codes[piece])), len(codes))
+    return found
+
+
 def rank_type(size: int) -> type[np.signedinteger[Any]]:
     return np.int32 if size < 2**31 else np.int64
 

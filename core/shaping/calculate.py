@@ -1,16 +1,16 @@
 """A new column from others: arithmetic, the time between dates, or joined text."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import chain
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from ..base import lazy_polars as pl
 from ..base.decimals import FLOATS_HOLD_EVERY_WHOLE_TO
 from ..base.errors import Code, StudioError
 from ..base.notices import notify_count
@@ -19,7 +19,7 @@ from ..columns.classes import class_name
 from ..columns.dates import completed_units
 from ..columns.distinct import text_cells
 from ..columns.names import with_columns
-from ..columns.numbers import Array, NumberColumn, column_type
+from ..columns.numbers import Array, NumberColumn
 from ..kernels.chunks import map_chunks
 from ..kernels.decimal_sums import in_whole_units
 from ..settings.parameters import About, Kind, is_blank
@@ -37,6 +37,7 @@ SIGNS = {
     "join": "&",
 }
 _SEPARATORS = {"space": " ", "hyphen": "-", "comma": ", ", "underscore": "_", "slash": "/"}
+_TEXT = pa.large_string()
 _CLOCK_UNITS = {"hours": np.timedelta64(1, "h"), "minutes": np.timedelta64(1, "m")}
 _OF_WHOLES = {"add": np.add, "subtract": np.subtract, "multiply": np.multiply}
 
@@ -228,20 +229,22 @@ def _time_between(operands: Sequence[Any], unit: Any, columns: Columns) -> Any:
     start, end = (read[at].values if at in read else typed(operands[at]) for at in (0, 1))
     if unit in _CLOCK_UNITS:
         return (end - start) / _CLOCK_UNITS[unit]
-    counts = completed_units(start, end, unit)
-    blanks = np.isnan(counts)
-    counts[blanks] = 0
-    return pd.arrays.IntegerArray(counts.astype(np.int64), blanks)
+    return completed_units(start, end, unit)
 
 
 def _joined(operands: Sequence[Any], separator: str, columns: Columns) -> Any:
-    def texts(column: pd.Series) -> pl.Series:
-        if isinstance(column.dtype, pd.StringDtype) or column_type(column) == "text":
-            return pl.Series(text_cells(column)).replace("", None)
-        grouping = columns.grouping(column)
-        labels = pl.Series([*grouping.labels(range(grouping.size - 1)), None], dtype=pl.String)
-        return labels.gather(grouping.codes)
+    def texts_of(operand: Any) -> Callable[[slice], Any]:
+        if isinstance(operand, str):
+            return lambda rows: pa.scalar(operand, _TEXT)
+        if isinstance(operand.dtype, pd.StringDtype):
+            return text_cells(operand).__getitem__
+        grouping = columns.grouping(operand)
+        labels = pa.array([*grouping.labels(range(grouping.size - 1)), None], _TEXT)
+        return lambda rows: pa.chunked_array([labels.take(grouping.codes[rows])])
 
-    parts = [pl.lit(each) if isinstance(each, str) else texts(each) for each in operands]
-    joined = pl.select(pl.concat_str(parts, separator=separator)).to_series()
-    return pd.array(joined.to_arrow(), "str")
+    parts = list(map(texts_of, [*operands, separator]))
+    pieces = map_chunks(
+        lambda rows: pc.binary_join_element_wise(*(part(rows) for part in parts)).chunks,
+        len(columns.dataset),
+    )
+    return pd.array(pa.chunked_array(chain(*pieces), _TEXT), "str")

@@ -15,7 +15,7 @@ from ..base.progress import tracked
 from ..base.words import folded, listed, quoted
 from ..columns.classes import class_name
 from ..columns.numbers import Array
-from ..kernels.chunks import map_ahead
+from ..kernels.chunks import looked_up, map_ahead
 from ..settings.parameters import About, Kind, is_blank
 from ..settings.records import read_key, read_name, records_reader
 from ..settings.typed_dates import read_date, read_duration
@@ -151,7 +151,7 @@ def _text_meets(grouping: Grouping, test: str, typed: list[str]) -> tuple[Array,
         found = [typed[0].casefold() in text for text in texts]
     else:
         found = [text in wanted for text in texts]
-    return np.array([*found, False]).take(grouping.codes), grouping.codes == grouping.size - 1
+    return looked_up(np.array([*found, False]), grouping.codes), grouping.codes == grouping.size - 1
 
 
 def _amounts(
@@ -199,7 +199,8 @@ def _rows(dataset: pd.DataFrame, mask: Array) -> pd.DataFrame:
     places = np.flatnonzero(mask)
 
     def kept(values: Any) -> Any:
-        return values[mask] if isinstance(values, pd.arrays.ArrowExtensionArray) else values[places]
+        is_arrow = isinstance(values, pd.arrays.ArrowExtensionArray)
+        return values[mask] if is_arrow else values.take(places)
 
     index, *arrays = map_ahead(kept, [dataset.index, *(each.array for _, each in dataset.items())])
     parts = {at: pd.Series(each, dtype=each.dtype, copy=False) for at, each in enumerate(arrays)}

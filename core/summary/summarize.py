@@ -11,6 +11,7 @@ from ..base import limits
 from ..base.progress import tracked
 from ..columns.names import free_names
 from ..columns.weights import read_weights
+from ..kernels.chunks import looked_up
 from ..shaping.columns import Columns, Grouping
 from .figures import Figure
 from .groups import Groups, find_groups, paired
@@ -152,4 +153,4 @@ def _renumbered(groups: Groups) -> tuple[Any, int]:
         return groups.codes, count
     places = np.zeros(groups.size, np.int32)
     places[groups.listed] = np.arange(count)
-    return places.take(groups.codes), count
+    return looked_up(places, groups.codes), count

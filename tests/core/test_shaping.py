@@ -128,7 +128,7 @@ def test_time_between_and_joining():
         }
     )
     ages = calculated(table, "time_between", "born", {"value": "2026-02-28"}, unit="years")
-    assert ages.tolist() == [25, pd.NA]
+    assert ages.fillna(-1).tolist() == [25, -1]
     assert calculated(table, "time_between", "in", "out", unit="hours").tolist() == [8.5, 0.5]
     assert calculated(table, "join", "r", "f", "r").fillna("").tolist() == ["545", ""]
     assert calculated(table, "join", {"value": "R"}, "r", separator="hyphen")[1] == "R-1"
