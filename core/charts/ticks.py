@@ -33,14 +33,19 @@ def labelled_ticks(axis: Axis, style: Style, count: int) -> dict[float, str]:
     if style == "date":
         return _date_ticks(max(axis.low, _FIRST_DAY), min(axis.high, _LAST_DAY), least)
     if style == "time":
-        step = next((s for s in _CLOCK_STEPS if s >= least), 3600 * round_step(least / 3600))
-        return {at: written_duration(at) for at in _multiples(axis.low, axis.high, int(step))}
+        step = clock_step(least)
+        return {at: written_duration(at) for at in _multiples(axis.low, axis.high, step)}
     ticks = axis.ticks(count)
     if style == "percent":
         return {at: f"{brief(float(f'{at * 100:.12g}'))}%" for at in ticks}
     if style == "whole":
         return {at: written_value(at, style) for at in ticks if at % 1 == 0}
     return {at: brief(at, 12) for at in ticks}
+
+
+def clock_step(least: float) -> int:
+    """The smallest round number of seconds, minutes or hours of at least so many seconds."""
+    return int(next((s for s in _CLOCK_STEPS if s >= least), 3600 * round_step(least / 3600)))
 
 
 def round_axis(low: float, high: float, count: int) -> Axis:

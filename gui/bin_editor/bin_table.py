@@ -1,114 +1,183 @@
 """Each bin's figures, with its upper edge and its name open to typing."""
 
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-from qtpy.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from qtpy.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QObject, Qt, Signal
 
-from binstudio.core.base.decimals import Number, written
+from binstudio.core.binning.fitted.bins import Bin
+from binstudio.core.binning.fitted.partitions import CategoryGroups, Periods
 from binstudio.core.charts.axis import brief
-from binstudio.core.report.wording import shown
+from binstudio.core.report.wording import MEANINGS
 
+from ..visualize.table_model import Index
 from ..widgets.basic import tooltip
 from ..widgets.theme import colour
-from .preview import Profile, Tally
+from .figures import EVIDENCE, BinFigures, figure_text, written_text
+from .preview import Preview
 
-Index = QModelIndex | QPersistentModelIndex
-RANGE, EDGE, NAME, ROWS, SHARE, RATE = range(6)
-_ROOT = QModelIndex()
-_Role = Qt.ItemDataRole
+RANGE, EDGE, NAME, WRITTEN, ROWS = range(5)
+CATEGORIES_DRAGGED = "application/x-binstudio-categories"
+ROOT = QModelIndex()
+Role = Qt.ItemDataRole
+
+_MERGE = "Merge…"
+_FIRST_HEADINGS = {CategoryGroups: ["Categories", ""], Periods: ["Period", ""]}
+_TIPS = {"Written": "What the new column holds for the rows of this bin.", **MEANINGS}
 
 
-class BinTable(QAbstractTableModel):
+def aligned(is_figure: bool) -> Qt.AlignmentFlag:
+    side = Qt.AlignmentFlag.AlignRight if is_figure else Qt.AlignmentFlag.AlignLeft
+    return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class TakesCategories(QAbstractTableModel):
+    """Rows that each stand for a bin, so that categories can be dropped on them."""
+
+    dropped_on = Signal(object)
+
+    def bin_at(self, row: int) -> Bin:
+        raise NotImplementedError
+
+    def mimeTypes(self) -> list[str]:
+        return [CATEGORIES_DRAGGED]
+
+    def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
+        """It is the selection that moves, so there is nothing to carry."""
+        made = QMimeData()
+        made.setData(CATEGORIES_DRAGGED, b"selected")
+        return made
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if not index.isValid():
+            return Qt.ItemFlag.NoItemFlags
+        plain = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        is_group = self.bin_at(index.row()).part is not None
+        return plain | Qt.ItemFlag.ItemIsDropEnabled if is_group else plain
+
+    def dropMimeData(
+        self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index
+    ) -> bool:
+        if parent.isValid():
+            self.dropped_on.emit(self.bin_at(parent.row()))
+        return parent.isValid()
+
+
+class BinTable(TakesCategories):
     edge_typed = Signal(int, str)
-    name_typed = Signal(int, str)
+    name_typed = Signal(object, str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._tally = Tally([], np.zeros(0), None)
-        self._edges: list[Number] = []
-        self._names: list[str] = []
-        self._rows, self._rate_name = 1, ""
+        self._preview: Preview | None = None
+        self._shape: tuple[object, ...] = ()
+        self.bins: list[Bin] = []
+        self.headings: list[str] = []
 
-    def show_bins(
-        self, profile: Profile, edges: list[Number], tally: Tally, names: list[str]
-    ) -> None:
-        reshaped = (len(tally.labels), profile.rate_name) != (self.rowCount(), self._rate_name)
-        if reshaped:
+    def show_bins(self, preview: Preview | None) -> None:
+        figures = preview.figures if preview else None
+        bins, headings = (figures.bins, _headings(figures)) if figures else ([], [])
+        shape = (preview.name, preview.group, len(bins), headings) if preview else ()
+        if reshaped := shape != self._shape:
             self.beginResetModel()
-        self._tally, self._edges, self._names = tally, edges, names
-        self._rows, self._rate_name = profile.rows, profile.rate_name
+        self._preview, self._shape, self.bins, self.headings = preview, shape, bins, headings
         if reshaped:
             self.endResetModel()
-        else:
-            self.dataChanged.emit(
-                self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1)
-            )
+        elif bins:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(bins) - 1, len(headings) - 1))
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self._tally.labels)
+    def bin_at(self, row: int) -> Bin:
+        return self.bins[row]
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return RATE + bool(self._rate_name)
+    def offers_merge(self, index: Index) -> bool:
+        return index.column() == EDGE and self.bins[index.row()].part is None
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.bins)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation == Qt.Orientation.Vertical:
-            is_blanks = section == self.rowCount() - 1
-            return ("" if is_blanks else section + 1) if role == _Role.DisplayRole else None
-        if role == _Role.DisplayRole:
-            return ("Range", "Edge", "Name", "Rows", "Share", self._rate_name)[section]
-        if role == _Role.ForegroundRole and section == RATE:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.headings):
+            return None
+        heading = self.headings[section]
+        if role == Role.DisplayRole:
+            return "WoE" if heading == EVIDENCE else heading
+        if role == Role.ToolTipRole and heading in _TIPS:
+            return tooltip(f"{heading}. {_TIPS[heading]}")
+        if role == Role.ForegroundRole and heading == self._figures.rate_name:
             return colour("line")
-        return _alignment(section) if role == _Role.TextAlignmentRole else None
+        return self._alignment(section) if role == Role.TextAlignmentRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        plain = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        plain = super().flags(index)
         return plain | Qt.ItemFlag.ItemIsEditable if self._is_editable(index) else plain
 
     def data(self, index: Index, role: int = 0) -> Any:
-        if role == _Role.DisplayRole:
-            return self._text(index.row(), index.column())
-        if role == _Role.TextAlignmentRole:
-            return _alignment(index.column())
-        if role == _Role.ForegroundRole:
-            return colour("accent") if self._is_editable(index) else None
-        if role == _Role.EditRole and self._is_editable(index):
-            at = index.row()
-            return written(self._edges[at]) if index.column() == EDGE else self._name(at)
-        if role == _Role.ToolTipRole:
+        if role == Role.DisplayRole:
+            return self._text(index)
+        if role == Role.TextAlignmentRole:
+            return self._alignment(index.column())
+        each = self.bins[index.row()]
+        if role == Role.ForegroundRole:
+            if self._is_editable(index) or self.offers_merge(index):
+                return colour("accent")
+            return colour("quiet") if index.column() == WRITTEN and each.value is None else None
+        if role == Role.EditRole and self._is_editable(index):
+            return (each.name or "") if index.column() == NAME else self._edge(each, in_full=True)
+        if role == Role.ToolTipRole:
             return tooltip(
-                "Click and type to change it." if self._is_editable(index) else self.data(index)
+                "Click and type to change it." if self._is_editable(index) else self._text(index)
             )
         return None
 
     def setData(self, index: Index, value: Any, role: int = 2) -> bool:
-        if value != self.data(index, _Role.EditRole):
-            (self.edge_typed if index.column() == EDGE else self.name_typed).emit(
-                index.row(), value
-            )
+        if self._is_editable(index) and value != self.data(index, Role.EditRole):
+            if index.column() == EDGE:
+                self.edge_typed.emit(self.bins[index.row()].part, value)
+            else:
+                self.name_typed.emit(self.bins[index.row()], value)
         return True
 
+    @property
+    def _figures(self) -> BinFigures:
+        assert self._preview and self._preview.figures
+        return self._preview.figures
+
     def _is_editable(self, index: Index) -> bool:
-        return index.column() in (EDGE, NAME) and index.row() < len(self._edges) + (
-            index.column() == NAME
-        )
+        if index.column() not in (EDGE, NAME):
+            return False
+        each = self.bins[index.row()]
+        if index.column() == EDGE:
+            return bool(self._edge(each))
+        is_period = isinstance(self._figures.binning.partition, Periods)
+        return each.part is None or not (is_period or each.number is None)
 
-    def _name(self, at: int) -> str:
-        return self._names[at] if at < len(self._names) else ""
+    def _edge(self, each: Bin, in_full: bool = False) -> str:
+        preview = self._preview
+        if not (preview and preview.spread) or each.part is None or each.part >= len(preview.edges):
+            return ""
+        edge, spread = preview.edges[each.part], preview.spread
+        return spread.scale.shown(edge) if in_full or spread.style != "number" else brief(edge)
 
-    def _text(self, at: int, column: int) -> str:
-        tally = self._tally
+    def _text(self, index: Index) -> str:
+        each, column = self.bins[index.row()], index.column()
+        if column == RANGE:
+            return each.label
         if column == EDGE:
-            return brief(self._edges[at]) if at < len(self._edges) else ""
+            return _MERGE if self.offers_merge(index) else self._edge(each)
         if column == NAME:
-            return (self._name(at) or "…") if at <= len(self._edges) else ""
-        if column == RATE and tally.rates is not None:
-            return shown(self._rate_name, float(tally.rates[at]))
-        if column == SHARE:
-            return shown("Share", tally.counts[at] / self._rows)
-        return f"{tally.counts[at]:,}" if column == ROWS else tally.labels[at]
+            return each.name or "…" * self._is_editable(index)
+        if column == WRITTEN:
+            return written_text(each)
+        heading = self.headings[column]
+        return figure_text(heading, self._figures.columns[heading][index.row()])
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        return aligned(column not in (RANGE, NAME, WRITTEN))
 
 
-def _alignment(column: int) -> Qt.AlignmentFlag:
-    side = Qt.AlignmentFlag.AlignLeft if column in (RANGE, NAME) else Qt.AlignmentFlag.AlignRight
-    return side | Qt.AlignmentFlag.AlignVCenter
+def _headings(figures: BinFigures) -> list[str]:
+    first = _FIRST_HEADINGS.get(type(figures.binning.partition), ["Range", "Edge"])
+    return [*first, "Name", "Written", *figures.columns]

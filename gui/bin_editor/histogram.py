@@ -20,7 +20,7 @@ HINT = (
 
 
 class Histogram(Plot):
-    dragged = Signal(object)
+    dragged = Signal(object, object)
     edited = Signal(object, object)
     """With the edges before the gesture and after it."""
     typing_wanted = Signal(int)
@@ -33,6 +33,7 @@ class Histogram(Plot):
         )
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
+        self.is_editable = True
         self._pressed_at: float | None = None
         self._before: list[Number] | None = None
 
@@ -61,7 +62,7 @@ class Histogram(Plot):
         elif self.is_dragging or abs(x - self._pressed_at) > _DRAG_PIXELS:
             self._before = self._before or self.edges
             self.edges = self._moved(self.chosen, self._round_value_at(x))
-            self.dragged.emit(self.edges)
+            self.dragged.emit(self._before, self.edges)
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -96,7 +97,7 @@ class Histogram(Plot):
         along = (key == Qt.Key.Key_Down) - (key == Qt.Key.Key_Up) or (sideways if at is None else 0)
         if key == Qt.Key.Key_Escape and self._before is not None:
             self.edges, self._before, self._pressed_at = self._before, None, None
-            self.dragged.emit(self.edges)
+            self.edited.emit(self.edges, self.edges)
         elif along and self.edges:
             self.chosen = 0 if at is None else (at + along) % len(self.edges)
         elif key in (Qt.Key.Key_Insert, Qt.Key.Key_N):
@@ -120,12 +121,12 @@ class Histogram(Plot):
 
     def _has_more_towards(self, way: float) -> bool:
         """Or a drag that just misses an edge would slide the whole chart away."""
-        ends = [self.profile.quantile(0), self.profile.quantile(1)] if self.profile else []
+        ends = [self.spread.quantile(0), self.spread.quantile(1)] if self.spread else []
         shares = map(self.axis.share_of, [*ends, *self.edges[:1], *self.edges[-1:]])
         return any(share > 0.99 if way > 0 else share < 0.01 for share in shares)
 
     def _add(self, value: Number) -> None:
-        if self.profile and value not in self.edges:
+        if self.spread and self.is_editable and value not in self.edges:
             self.chosen = bisect_left(self.edges, value)
             self.edited.emit(self.edges, sorted([*self.edges, value]))
 
@@ -160,4 +161,4 @@ class Histogram(Plot):
 
     def _step(self, near: Number) -> Fraction:
         step = self.axis.step_at(near, _SNAP_PIXELS / self.area().width())
-        return max(step, Fraction(1)) if self.profile and self.profile.is_whole else step
+        return self.spread.step_from(float(step)) if self.spread else step

@@ -1,7 +1,6 @@
 """Drawing a column's histogram with the edges on it."""
 
-import math
-from fractions import Fraction
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -9,23 +8,32 @@ from qtpy.QtCore import QPointF, QRectF, Qt
 from qtpy.QtGui import QPainter, QPaintEvent, QPen
 from qtpy.QtWidgets import QWidget
 
-from binstudio.core.base.decimals import Number, is_whole, rounded
-from binstudio.core.charts.axis import Axis, brief, round_step
+from binstudio.core.base.decimals import Number, is_whole
+from binstudio.core.charts.axis import Axis, brief
+from binstudio.core.charts.drawing import rate_line
+from binstudio.core.charts.marks import Box, Mark, Words
+from binstudio.core.charts.ticks import labelled_ticks, round_axis, written_value
+from binstudio.core.columns.numbers import Array
 from binstudio.core.kernels.thresholds import count_below
 
+from ..widgets.chart_view import paint_marks
 from ..widgets.theme import colour
-from .preview import Profile, Tally
+from .figures import EVENT_RATE, BinFigures, figure_text, rate_style
+from .spread import Spread
 
-_BAR_PIXELS = 7
+_Span = tuple[int, float, float]
+"""A bin's number, and the pixels that it lies between."""
+
+_BAR_PIXELS, _MOST_RATES, _FAINT = 7, 200, 0.35
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class Plot(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.profile: Profile | None = None
+        self.spread: Spread | None = None
         self.edges: list[Number] = []
-        self.tally: Tally | None = None
+        self.figures: BinFigures | None = None
         self.axis = Axis(0, 1)
         self.chosen: int | None = None
         self.hovered: int | None = None
@@ -33,7 +41,9 @@ class Plot(QWidget):
 
     def area(self) -> QRectF:
         line = self.fontMetrics().height()
-        return QRectF(self.rect()).adjusted(10, line + 12, -10, -line - 8)
+        rate = self.spread.rate_name if self.spread else ""
+        right = self.fontMetrics().horizontalAdvance("100%" if rate == EVENT_RATE else "000,000")
+        return QRectF(self.rect()).adjusted(10, line + 12, -10 - right * bool(rate), -line - 8)
 
     def x_of(self, value: Number) -> float:
         area = self.area()
@@ -43,7 +53,7 @@ class Plot(QWidget):
         return (x - self.area().left()) / self.area().width()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.profile is None or self.tally is None:
+        if (spread := self.spread) is None:
             return
         area = self.area()
         xs = [self.x_of(edge) for edge in self.edges]
@@ -53,31 +63,21 @@ class Plot(QWidget):
             font = painter.font()
             font.setPointSizeF(font.pointSizeF() * 0.9)
             painter.setFont(font)
-            self._paint_bars(painter, self.profile, spans)
-            self._paint_axis(painter, self.profile)
+            self._paint_bars(painter, spread, spans)
+            self._paint_axis(painter, spread)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_edges(painter, xs)
-            self._paint_figures(painter, self.profile, self.tally, spans)
+            self._paint_edges(painter, spread, xs)
+            if figures := self.figures:
+                places = figures.place_of_part
+                spans = [(places[part], a, b) for part, a, b in spans if part in places]
+                self._paint_sizes(painter, figures, spans)
+                if figures.rate_name:
+                    self._paint_rates(painter, spread, figures, spans)
 
-    def _bar_bounds(self, profile: Profile) -> list[Number]:
-        axis, count = self.axis, max(4, int(self.area().width() / _BAR_PIXELS))
-        if axis.knee:
-            values = [axis.value_at(at / count) for at in range(count + 1)]
-            return sorted(
-                {math.floor(v) + 0.5 for v in values} if profile.is_whole else set(values)
-            )
-        # Round bars, centred on whole numbers, do not turn tidy data into a comb.
-        count = min(count, max(12, 3 * math.isqrt(len(profile.ascending))))
-        step = max(round_step((axis.high - axis.low) / count), Fraction(profile.is_whole))
-        shift = Fraction(profile.is_whole, 2)
-        first, last = math.floor(Fraction(axis.low) / step), math.ceil(Fraction(axis.high) / step)
-        return [rounded(step * multiple - shift) for multiple in range(first, last + 2)]
-
-    def _paint_bars(
-        self, painter: QPainter, profile: Profile, spans: list[tuple[int, float, float]]
-    ) -> None:
-        area, bounds = self.area(), self._bar_bounds(profile)
-        counts = np.diff(count_below(profile.ascending, bounds, "left"))
+    def _paint_bars(self, painter: QPainter, spread: Spread, spans: list[_Span]) -> None:
+        area = self.area()
+        bounds = spread.bar_bounds(self.axis, max(4, int(area.width() / _BAR_PIXELS)))
+        counts = spread.weights_between(bounds)
         if not counts.any():
             return
         heights = counts / counts.max()
@@ -95,28 +95,32 @@ class Plot(QWidget):
             painter.drawRects([bar for bar in bars if bar.right() > left and bar.left() < right])
         painter.setClipping(False)
 
-    def _paint_axis(self, painter: QPainter, profile: Profile) -> None:
+    def _paint_axis(self, painter: QPainter, spread: Spread) -> None:
         area, line = self.area(), painter.fontMetrics().height()
         painter.setPen(colour("border"))
         painter.drawLine(area.bottomLeft(), area.bottomRight())
         painter.setPen(colour("quiet"))
         free_from = 0.0
-        for tick in self.axis.ticks(max(2, int(area.width() / 70))):
+        count = max(2, int(area.width() / 70))
+        for tick, text in labelled_ticks(self.axis, spread.style, count).items():
             x = self.x_of(tick)
             painter.drawLine(QPointF(x, area.bottom()), QPointF(x, area.bottom() + 3))
-            box = self._box(painter, brief(tick, 12), x, area.bottom() + 4)
+            box = self._box(painter, text, x, area.bottom() + 4)
             if box.left() >= free_from:
                 free_from = box.right()
-                painter.drawText(box, _CENTRED, brief(tick, 12))
-        below, within = count_below(profile.ascending, [self.axis.low, self.axis.high], "right")
-        beyond = len(profile.ascending) - within
-        for count, text, x in ((below, "‹ {:,} more", 0), (beyond, "{:,} more ›", self.width())):
+                painter.drawText(box, _CENTRED, text)
+        below, within = count_below(spread.ascending, [self.axis.low, self.axis.high], "right")
+        beyond = len(spread.ascending) - within
+        for count, text, x in (
+            (below, "‹ {:,} more", 0),
+            (beyond, "{:,} more ›", area.right() - 24),
+        ):
             if count:
                 box = self._box(painter, text.format(count), x, area.bottom() - 2 * line - 6)
                 painter.fillRect(box, colour("panel", 215))
                 painter.drawText(box, _CENTRED, text.format(count))
 
-    def _paint_edges(self, painter: QPainter, xs: list[float]) -> None:
+    def _paint_edges(self, painter: QPainter, spread: Spread, xs: list[float]) -> None:
         area = self.area()
         on_pixel = {round(x): at for at, x in enumerate(xs) if area.left() <= x <= area.right()}
         picked = [at for at in (self.chosen, self.hovered) if at is not None and at < len(xs)]
@@ -126,7 +130,9 @@ class Plot(QWidget):
             painter.setPen(QPen(colour(tone), 2 if at in picked else 1))
             painter.drawLine(QPointF(x, area.top() - 6), QPointF(x, area.bottom()))
             text = brief(self.edges[at], 12 if at == self.chosen else 4)
-            if "." not in text and not is_whole(self.edges[at]):
+            if spread.style != "number":
+                text = written_value(self.edges[at], spread.style)
+            elif "." not in text and not is_whole(self.edges[at]):
                 text = f"≈{text}"
             tag = self._box(painter, text, x, 3)
             if not any(tag.intersects(other) for other in taken):
@@ -137,41 +143,43 @@ class Plot(QWidget):
                 painter.setPen(Qt.GlobalColor.white if at == self.chosen else colour("text"))
                 painter.drawText(tag, _CENTRED, text)
 
-    def _paint_figures(
-        self,
-        painter: QPainter,
-        profile: Profile,
-        tally: Tally,
-        spans: list[tuple[int, float, float]],
-    ) -> None:
-        area, metrics = self.area(), painter.fontMetrics()
+    def _paint_sizes(self, painter: QPainter, figures: BinFigures, spans: list[_Span]) -> None:
+        area, metrics, heading = self.area(), painter.fontMetrics(), figures.size_name
         painter.setPen(colour("text"))
         for at, left, right in spans:
-            if metrics.horizontalAdvance(text := f"{tally.counts[at]:,}") + 4 < right - left:
-                painter.drawText(
-                    QRectF(left, area.top(), right - left, metrics.height()), _CENTRED, text
-                )
-        if tally.rates is None:
-            return
-        rated = [
-            (tally.rates[at], (a + b) / 2) for at, a, b in spans if np.isfinite(tally.rates[at])
-        ]
-        if not 0 < len(rated) < 200:
-            return
+            text = figure_text(heading, figures.columns[heading][at])
+            if metrics.horizontalAdvance(text) + 4 < right - left:
+                box = QRectF(left, area.top(), right - left, metrics.height())
+                painter.drawText(box, _CENTRED, text)
+
+    def _paint_rates(
+        self, painter: QPainter, spread: Spread, figures: BinFigures, spans: list[_Span]
+    ) -> None:
+        area = self.area()
+        spans = spans if len(spans) < _MOST_RATES else []
+        rates = figures.columns[spread.rate_name][[at for at, _, _ in spans]]
+        known = [rate for rate in (*rates, *spread.fine_rates) if np.isfinite(rate)]
         # From zero, or rates that hardly differ would look far apart.
-        least, most = min(0, min(rated)[0]), max(rated)[0]
-        points = [
-            QPointF(
-                x, area.bottom() - 14 - (rate - least) / (most - least or 1) * (area.height() - 44)
-            )
-            for rate, x in rated
-        ]
-        painter.setPen(QPen(colour("line"), 1.6))
-        painter.drawPolyline(points)
-        painter.setPen(QPen(colour("panel"), 1.2))
-        painter.setBrush(colour("line"))
-        for point in points:
-            painter.drawEllipse(point, 4, 4)
+        count = max(2, int(area.height() / 45))
+        axis = round_axis(min([0, *known]), max([0, *known]), count)
+
+        def ys_of(values: Iterable[float]) -> Array:
+            shares = np.array([axis.share_of(value) for value in values])
+            return np.asarray(area.bottom() - shares * (area.height() - 24))
+
+        ticks = labelled_ticks(axis, rate_style(spread.rate_name), count + 1)
+        marks: list[Mark] = []
+        for y, text in zip(ys_of(ticks), ticks.values(), strict=True):
+            marks += [
+                Box(area.right(), y, 4, 1, "line"),
+                Words(area.right() + 7, y, text, "line", "start"),
+            ]
+        xs = np.array([(left + right) / 2 for _, left, right in spans])
+        paint_marks(painter, [*marks, *rate_line(xs, ys_of(rates), "line")])
+        painter.setClipRect(area)
+        painter.setOpacity(_FAINT)
+        xs = np.array(list(map(self.x_of, spread.fine_values)))
+        paint_marks(painter, rate_line(xs, ys_of(spread.fine_rates), "line", dots=False))
 
     def _box(self, painter: QPainter, text: str, middle: float, top: float) -> QRectF:
         width = painter.fontMetrics().horizontalAdvance(text) + 8

@@ -1,148 +1,187 @@
-"""The edges that Run will give for one column, and the counts for any edges at all. No Qt."""
+"""The bins that Run will give for one column, from the very same fit. No Qt."""
 
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
 
-from binstudio.core.base.decimals import Number, widened
-from binstudio.core.base.errors import Code, StudioError
-from binstudio.core.base.notices import collect_notices
-from binstudio.core.binning import column_settings
+from binstudio.core.base.decimals import Number
+from binstudio.core.base.errors import StudioError
+from binstudio.core.base.notices import Notice, collect_notices
 from binstudio.core.binning.fit import Fitting
-from binstudio.core.binning.fitted.bins import Binning
+from binstudio.core.binning.fitted.column import FittedColumn
 from binstudio.core.binning.fitted.partitions import Intervals
 from binstudio.core.binning.fitting.rows import MemoryRows
+from binstudio.core.binning.mode import GroupingMode, PeriodMode
 from binstudio.core.binning.settings import BinningOptions
-from binstudio.core.columns.numbers import Array
+from binstudio.core.columns.dates import moment_kind
+from binstudio.core.columns.names import column_names
+from binstudio.core.columns.numbers import Array, column_types
+from binstudio.core.columns.row_groups import GroupKey
+from binstudio.core.columns.selection import select
 from binstudio.core.settings.parameters import Values
 
-
-@dataclass(frozen=True)
-class Tally:
-    """Regular bins first, then special codes, then blanks."""
-
-    labels: list[str]
-    counts: Array
-    rates: Array | None
-    information_value: float | None = None
-
-
-class Profile:
-    """A loaded column, sorted."""
-
-    def __init__(self, fitting: Fitting, column: MemoryRows) -> None:
-        options = fitting.options.for_column(column.name)
-        self.fitting, self.column, self.name, self.closed = (
-            fitting,
-            column,
-            column.name,
-            options.closed,
-        )
-        sample = column.sample(self.closed, column.scale.suitable(options.special_values or ()))
-        self.ascending, self.is_whole = sample.ascending, sample.is_whole
-        self.rows, target = len(fitting.dataset), column.target
-        self.rate_name = ""
-        if target and (target.event is not None or target.numbers is not None):
-            self.rate_name = "Target mean" if target.event is None else "Event rate"
-
-    def quantile(self, share: float) -> Number:
-        return (
-            widened(self.ascending[round(share * (len(self.ascending) - 1))])
-            if len(self.ascending)
-            else 0
-        )
-
-    def tally(self, edges: list[Number]) -> Tally:
-        own = {self.name: {"edited_edges": edges, "names": None, "bin_values": "number"}}
-        values = self.fitting.options.values
-        options = BinningOptions.read({**values, **column_settings.changed(values, own)})
-        with collect_notices():
-            fitted, _ = (self.fitting.retuned(options) or self.fitting).fit(self.column, ())
-        return self.tally_of(fitted.binnings[0])
-
-    def tally_of(self, binning: Binning) -> Tally:
-        measures, labels = binning.measures, [each.label for each in binning.bins]
-        if self.rate_name == "Event rate":
-            return Tally(labels, measures.rows, measures.event_rates, measures.information_value)
-        return Tally(labels, measures.rows, measures.target_means if self.rate_name else None)
+from .figures import BinFigures, CategoryFigures
+from .keeping import valid_setting, with_kept
+from .spread import Spread
 
 
 @dataclass(frozen=True)
 class Preview:
     columns: list[str]
-    profile: Profile
-    edges: list[Number]
-    tally: Tally
-    names: list[str] | None
-    is_edited: bool
-    error: StudioError | None
-    notices: list[str]
-    detected: dict[str, Any] = field(default_factory=dict)
+    """Those that are binned. The one shown may be another, as it would be if it were kept."""
+    name: str
+    detected: dict[str, Any]
+    fitting: Fitting | None = None
+    groups: list[GroupKey] = field(default_factory=list)
+    group: GroupKey = ()
+    spread: Spread | None = None
+    categories: CategoryFigures | None = None
+    error: StudioError | None = None
+    """Why Run would refuse. There are then none of the fields below."""
+    fitted: FittedColumn | None = None
+    figures: BinFigures | None = None
+    category_places: Array | None = None
+    notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def intervals(self) -> Intervals | None:
+        partition = self.figures.binning.partition if self.figures else None
+        return partition if isinstance(partition, Intervals) else None
+
+    @property
+    def edges(self) -> list[Number]:
+        return self.intervals.edges if self.intervals else []
+
+
+def preview_of(
+    dataset: pd.DataFrame, values: Values, column: str | None = None, group: GroupKey = ()
+) -> Preview:
+    """What the editor shows. By default, of the first column and its first group."""
+    return Previewer(dataset).preview(values, column, group)
+
+
+class _Loaded:
+    """One column's rows, or one group's, with what has been worked out from them alone."""
+
+    def __init__(self, rows: MemoryRows) -> None:
+        self.rows = rows
+        self.categories = CategoryFigures.of(rows) if rows.scale.holds == "category" else None
+        self.spread: Spread | None = None
+
+    def spread_under(self, options: BinningOptions) -> Spread | None:
+        if not self.categories:
+            codes = self.rows.scale.suitable(options.special_values or ())
+            sample = self.rows.sample(options.closed, codes)
+            if self.spread is None or self.spread.sample is not sample:
+                self.spread = Spread(self.rows, sample, codes)
+        return self.spread
 
 
 class Previewer:
     """Keeps the last column loaded and sorted, so that a new setting costs only the fit."""
 
-    def __init__(self) -> None:
+    def __init__(self, dataset: pd.DataFrame) -> None:
+        self.dataset = dataset
         self._fitting: Fitting | None = None
-        self._profile: Profile | None = None
+        self._read_by: tuple[object, ...] = ()
+        self._rows: MemoryRows | None = None
+        self._loaded: dict[GroupKey, _Loaded] = {}
 
-    def preview(self, dataset: pd.DataFrame, values: Values, wanted: str | None) -> Preview:
-        error = None
-        try:
-            options = BinningOptions.read(values)
-            fitting = self._fit_on(dataset, options)
-        except StudioError as fault:
-            # The histogram still helps while the edges are half typed or the target is missing.
-            error = fault
-            fitting = self._fit_on(dataset, BinningOptions.read({"columns": values.get("columns")}))
-        columns = [fitting.names[place] for place in fitting.places]
-        name = wanted if wanted in columns else columns[0]
-        kept = self._profile.column if self._profile and self._profile.name == name else None
-        rows = kept or fitting.load(fitting.places[columns.index(name)])
-        assert isinstance(rows, MemoryRows)
-        if rows.scale.holds != "number" or fitting.within:
-            raise StudioError(Code.FAILED, "Run the flow to see these bins.")
-        profile = self._profile = Profile(fitting, rows)
-        is_edited = fitting.options.for_column(name).edited_edges is not None
-        with collect_notices() as notices:
-            (binning,) = fitting.fit(rows)[0].binnings
-        assert isinstance(binning.partition, Intervals)
-        edges, names = [] if error else binning.partition.edges, names_of(values, name)
-        detected: dict[str, Any] = {}
-        if target := fitting.target:
-            kind = "numeric" if target.is_continuous else "classes"
-            detected = {"event": target.event, "target_kind": kind}
-        return Preview(
-            columns,
-            profile,
-            edges,
-            profile.tally([]) if error else profile.tally_of(binning),
-            names,
-            is_edited,
-            error,
-            [] if is_edited else [notice.message for notice in notices],
-            detected,
-        )
+    def preview(self, values: Values, wanted: str | None, group: GroupKey = ()) -> Preview:
+        with collect_notices():  # Those about the whole dataset are for the pane.
+            try:
+                fitting = self._fit_on(values)
+            except StudioError as error:
+                return self._refused(values, wanted, error)
+            columns = [fitting.names[place] for place in fitting.places]
+            name = wanted if wanted and wanted in fitting.names else columns[0]
+            found = Preview(columns, name, self._detected(columns, fitting), fitting)
+            try:
+                if name not in columns:
+                    kept = with_kept(values, fitting, [name])
+                    fitting = self._fit_on({**values, **kept})
+                found = self._load(found, fitting, group)
+                return self._fit(found, fitting)
+            except StudioError as error:
+                return replace(found, error=error)
 
-    def _fit_on(self, dataset: pd.DataFrame, options: BinningOptions) -> Fitting:
-        old = self._fitting
-        if old and old.dataset is dataset and (retuned := old.retuned(options)):
+    def _fit_on(self, values: Values) -> Fitting:
+        options = BinningOptions.read(values)
+        if self._fitting and (retuned := self._fitting.retuned(options)):
             return retuned
-        self._fitting, self._profile = Fitting(dataset, options), None
+        self._fitting, self._read_by = Fitting(self.dataset, options), ()
         return self._fitting
 
-
-def valid_setting(values: Values, name: str) -> Any:
-    """A parameter's value, or None if it is invalid or does not apply."""
-    try:
-        return next(
-            (p.read(values.get(name)) for p in BinningOptions.shown(values) if p.name == name), None
+    def _load(self, found: Preview, fitting: Fitting, group: GroupKey) -> Preview:
+        options = fitting.options.for_column(found.name)
+        kinds = [isinstance(options.method, kind) for kind in (GroupingMode, PeriodMode)]
+        read_by = (found.name, options.as_of, options.time_unit, options.day_first, *kinds)
+        if read_by != self._read_by or self._rows is None:
+            rows = fitting.load(fitting.names.index(found.name))
+            assert isinstance(rows, MemoryRows)
+            self._read_by, self._rows, self._loaded = read_by, rows, {}
+        rows_of = self._fitting.groups if self._fitting and fitting.within else {}
+        group = group if group in rows_of else next(iter(rows_of), ())
+        if group not in self._loaded:
+            self._loaded = {
+                group: _Loaded(self._rows.take(rows_of[group]) if group else self._rows)
+            }
+        loaded = self._loaded[group]
+        return replace(
+            found,
+            groups=list(rows_of),
+            group=group,
+            spread=loaded.spread_under(options),
+            categories=loaded.categories,
         )
-    except StudioError:
-        return None
 
+    def _fit(self, found: Preview, fitting: Fitting) -> Preview:
+        rows = self._loaded[found.group].rows
+        with collect_notices() as notices:
+            fitted, _ = fitting.fit(rows, found.group)
+        (binning,) = fitted.binnings
+        return replace(
+            found,
+            fitted=fitted,
+            figures=BinFigures.of(binning, rows),
+            category_places=found.categories.places_in(binning, rows) if found.categories else None,
+            notices=notices,
+        )
 
-def names_of(values: Values, column: str) -> list[str] | None:
-    return valid_setting(column_settings.values_for(values, column), "names")  # type: ignore[no-any-return]
+    def _refused(self, values: Values, wanted: str | None, error: StudioError) -> Preview:
+        """The histogram still helps while the edges are half typed or the target is missing."""
+        try:
+            columns = self._columns_meant(values)
+        except StudioError:
+            raise error from None
+        name = wanted if wanted and wanted in columns else columns[0]
+        found = Preview(columns, name, self._detected(columns), error=error)
+        if self._read_by[:1] == (name,) and self._loaded:
+            return replace(found, spread=next(iter(self._loaded.values())).spread)
+        with suppress(StudioError):
+            return self._load(found, self._fit_on({"columns": [name]}), ())
+        return found
+
+    def _columns_meant(self, values: Values) -> list[str]:
+        names = column_names(self.dataset)
+        if selection := valid_setting(values, "columns"):
+            return [names[place] for place in select(self.dataset, selection)]
+        fitting = self._fitting
+        if not fitting or fitting.options.columns is not None:
+            fitting = Fitting(self.dataset, BinningOptions.read({}))
+        return [names[place] for place in fitting.places]
+
+    def _detected(self, columns: list[str], fitting: Fitting | None = None) -> dict[str, Any]:
+        chosen, kinds = set(columns), set[str]()
+        types = zip(column_names(self.dataset), column_types(self.dataset), strict=True)
+        for place, (name, kind) in enumerate(types):
+            if name in chosen and kind == "date":
+                kinds.add(moment_kind(self.dataset.iloc[:, place]) or "date")
+            elif name in chosen:
+                kinds.add("number" if kind == "numeric" else "category")
+        if fitting and (target := fitting.target):
+            kind = "numeric" if target.is_continuous else "classes"
+            return {"column_kinds": kinds, "event": target.event, "target_kind": kind}
+        return {"column_kinds": kinds}

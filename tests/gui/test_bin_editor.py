@@ -3,8 +3,9 @@ from qtpy.QtCore import QPoint
 from qtpy.QtGui import QImage
 
 from binstudio.core import read_table
+from binstudio.core.binning.mode import EdgeMode
 from binstudio.core.binning.modes import MODES
-from binstudio.gui.bin_editor.bin_table import EDGE, NAME, RATE, ROWS
+from binstudio.gui.bin_editor.bin_table import EDGE, NAME, ROWS
 from support import cells, command
 
 
@@ -14,6 +15,7 @@ def at(user, value):
 
 def shown(user, column):
     model = user.editor.model
+    column = model.headings.index(column) if isinstance(column, str) else column
     return [model.index(row, column).data() for row in range(model.rowCount())]
 
 
@@ -26,26 +28,27 @@ def type_in_table(user, row, column, text):
     user.keys("Return")
 
 
-@pytest.mark.parametrize("mode", MODES.values())
+@pytest.mark.parametrize("mode", [m for m in MODES.values() if issubclass(m, EdgeMode)])
 def test_it_shows_the_edges_that_run_gives_and_exports_nothing(opened, mode, people):
     opened.choose("target", "left")
     opened.choose("mode", mode.label)
-    if "edges" in opened.page.form.fields:
-        opened.fill("edges", "10, 20")
+    for typed in {"edges", "percentiles"} & set(opened.page.form.fields):
+        opened.fill(typed, "10, 20")
     previewed, counts = opened.editor.histogram.edges, shown(opened, ROWS)
     assert not people.with_name("out.csv").exists()
     opened.keys("F5")
     binned, transform = (port.val.payload for port in opened.bins.outputs)
     assert previewed == transform.edges["age"]
-    assert counts == [*map(str, binned["age_quantized"].value_counts(sort=False)), "0"]
+    assert counts == [*map(str, binned["age_quantized"].value_counts(sort=False))]
 
 
 def test_dragging_snaps_counts_follow_and_one_undo_takes_it_back(opened, people):
     def counts_follow():
-        assert shown(opened, ROWS)[:2] == ["11", "39"] and not opened.bins.values["edited_edges"]
+        opened.settle()
+        assert shown(opened, ROWS)[:2] == ["11", "39"] and not opened.bins.values["per_column"]
 
     opened.drag(at(opened, 24.75), at(opened, 10.2), opened.editor.histogram, counts_follow)
-    assert opened.bins.values["edited_edges"] == {"age": [10, 49.5, 74.25]}
+    assert opened.bins.values["per_column"] == {"age": {"edited_edges": [10, 49, 74]}}
     assert "no longer" in opened.editor.note.text()
     opened.keys("Ctrl+S")
     assert command("run", opened.flow.path) == 0
@@ -62,21 +65,21 @@ def test_add_nudge_type_delete_and_reset(opened):
     plot = opened.editor.histogram
     opened.activate(plot)
     opened.double_click(plot, at(opened, 90))
-    assert plot.edges == [24.75, 49.5, 74.25, 90]
+    assert plot.edges == [24, 49, 74, 90]
     opened.keys("Right", "Right", "Left")
     assert plot.edges[-1] == 91
     opened.keys("Up", "Del")
-    assert plot.edges == [24.75, 49.5, 91] and opened.bins in opened.flow.nodes
+    assert plot.edges == [24, 49, 91] and opened.bins in opened.flow.nodes
     type_in_table(opened, 0, EDGE, "17.25")
     opened.fill("n_bins", 2)
-    assert plot.edges == [17.25, 49.5, 91]
+    assert plot.edges == [17.25, 49, 91]
     opened.press("Reset")
-    assert plot.edges == [49.5] and opened.bins.values["edited_edges"] is None
+    assert plot.edges == [49.5] and opened.bins.values["per_column"] is None
 
 
 def test_an_edge_cannot_pass_its_neighbour(opened):
     opened.drag(at(opened, 24.75), at(opened, 80), opened.editor.histogram)
-    assert 47 < opened.editor.histogram.edges[0] < 49.5 == opened.editor.histogram.edges[1]
+    assert 46 < opened.editor.histogram.edges[0] < 49 == opened.editor.histogram.edges[1]
 
 
 def test_custom_edges_are_written_back_to_their_field(opened):
@@ -91,15 +94,15 @@ def test_names_are_typed_in_the_table_and_follow_a_merge(opened):
     opened.click(opened.editor.histogram, at(opened, 24.75))
     opened.keys("Del", "F5", on=opened.editor.histogram)
     binned = opened.bins.outputs[0].val.payload
-    assert list(binned["age_quantized"].cat.categories) == ["young", "over 49.5 up to 74.25", "old"]
-    assert binned["pay_quantized"][0] == "153.1875 or less"
+    assert list(binned["age_quantized"].cat.categories) == ["young", "over 49 up to 74", "old"]
+    assert binned["pay_quantized"][0] == 1
 
 
 def test_rates_blanks_and_stepping_through_columns(opened, people):
     people.write_text("a,b,y\n1,5,p\n2,6,q\n3,,q\n4,8,q\n,9,p\n")
     opened.fill("n_bins", 2)
     opened.choose("target", "y")
-    assert shown(opened, RATE) == ["50.0%", "0.0%", "100.0%"] and shown(opened, ROWS) == [
+    assert shown(opened, "Event rate") == ["50.0%", "0.0%", "100.0%"] and shown(opened, ROWS) == [
         "2",
         "2",
         "1",
@@ -112,9 +115,9 @@ def test_a_long_tail_opens_on_a_log_axis_and_zooms(opened, people):
     people.write_text("v\n" + "".join(f"{1.2**n:.2f}\n" for n in range(100)))
     opened.fill("n_bins", 2)
     plot = opened.editor.histogram
-    assert opened.editor.scale.currentText() == "Log scale"
+    assert opened.editor.bins.view_choice.currentText() == "Log scale"
     assert 0.3 < plot.axis.share_of(plot.edges[0]) < 0.7
-    opened.choose(opened.editor.scale, "Whole range")
+    opened.choose(opened.editor.bins.view_choice, "Whole range")
     before = plot.axis
     opened.turn_wheel(plot, 2)
     assert plot.axis.high < before.high * 0.7
@@ -137,7 +140,7 @@ def test_odd_columns_draw_on_every_scale(opened, people, cells):
     )
     opened.fill("n_bins", 3)
     for scale in ("Whole range", "Trim the tails", "Log scale"):
-        opened.choose(opened.editor.scale, scale)
+        opened.choose(opened.editor.bins.view_choice, scale)
         opened.keys("Down", "Right", on=opened.editor.histogram)
         opened.editor.histogram.grab()
     assert sum(map(int, shown(opened, ROWS))) == len(cells.split())

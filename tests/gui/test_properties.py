@@ -56,7 +56,7 @@ def test_one_click_treats_stray_cells_as_blanks(opened, people):
     assert '"tbd" in row 2' in opened.texts(opened.page)
     opened.press("Read as numbers, other cells as blanks")
     assert opened.data.values["column_types"] == {"age": "number"}
-    assert opened.editor.preview.tally.counts[-1] == 1
+    assert opened.editor.model.bins[-1].totals.rows == 1
 
 
 def test_import_shows_what_it_detected_and_takes_overrides(user, tmp_path):

@@ -22,7 +22,7 @@ def test_enter_moves_down_the_bin_table_however_fast_names_are_typed(opened):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
         QApplication.sendPostedEvents()
     opened.settle()
-    assert opened.editor.preview.names == names
+    assert [each.name for each in opened.editor.model.bins] == names
 
 
 def test_no_name_is_lost_while_the_preview_lags(opened):
@@ -30,7 +30,7 @@ def test_no_name_is_lost_while_the_preview_lags(opened):
     for at, name in enumerate("abcd"):
         model.setData(model.index(at, NAME), name)
     opened.settle()
-    assert opened.editor.preview.names == list("abcd")
+    assert [each.name for each in opened.editor.model.bins] == list("abcd")
 
 
 def test_dates_typed_as_edges_are_echoed(opened):

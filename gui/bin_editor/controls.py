@@ -1,0 +1,68 @@
+"""The small controls above and below the bins."""
+
+from collections.abc import Callable
+
+from qtpy.QtCore import Qt, Signal
+from qtpy.QtWidgets import QWidget
+
+from binstudio.core.base.errors import Remedy
+
+from ..widgets.basic import STRETCH, Choice, IconButton, button, column, label, menu_text, row
+from .advice import Advice
+
+_LONGEST_ADVICE = 600
+
+
+class Stepper(QWidget):
+    """A drop-down of columns or groups, with buttons to step through it."""
+
+    chosen = Signal(int)
+
+    def __init__(self, title: str, noun: str) -> None:
+        super().__init__()
+        self.box, self._place = Choice(f"{noun.title()} shown", 13), label(role="quiet")
+        back = IconButton("chevron-left", f"Previous {noun}", lambda: self._step(-1))
+        on = IconButton("chevron-right", f"Next {noun}", lambda: self._step(1))
+        self.setLayout(row(label(title, "strong"), self.box, back, on, self._place, spacing=4))
+        self.box.activated.connect(self.chosen)
+
+    def offer(self, texts: list[str], current: str) -> None:
+        texts = [*texts, current] if current and current not in texts else texts
+        at = texts.index(current) if current else -1
+        self.box.offer(texts, at)
+        self._place.setText(f"{at + 1:,} of {len(texts):,}" if len(texts) > 1 else "")
+
+    def _step(self, by: int) -> None:
+        if count := self.box.count():
+            self.box.setCurrentIndex((self.box.currentIndex() + by) % count)
+            self.chosen.emit(self.box.currentIndex())
+
+
+class AdviceBar(QWidget):
+    taken = Signal(object)
+    """With the remedy whose button was pressed."""
+
+    def __init__(self, reset: Callable[[], object], centred: bool = False) -> None:
+        super().__init__()
+        self._remedy: Remedy | None = None
+        self.text = label(role="quiet", wrap=True)
+        self._offer = button("", lambda: self.taken.emit(self._remedy))
+        self._reset = button("Reset", reset)
+        self._reset.setToolTip("Go back to the bins that the mode gives")
+        if centred:
+            self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            buttons = row(STRETCH, self._offer, self._reset, STRETCH)
+            self.setLayout(column(STRETCH, self.text, buttons, STRETCH, margin=16, spacing=10))
+        else:
+            self.setLayout(line := row(self.text, self._offer, self._reset))
+            line.setStretch(0, 1)
+
+    def show_advice(self, advice: Advice, can_reset: bool) -> None:
+        self.text.setText(advice.text[:_LONGEST_ADVICE])
+        self.text.setProperty("role", advice.role)
+        self.text.style().polish(self.text)
+        # A cure for another node, such as reading text as numbers, is the pane's to offer.
+        self._remedy = advice.remedy if advice.remedy and advice.remedy.changes else None
+        self._offer.setText(menu_text(self._remedy.label) if self._remedy else "")
+        self._offer.setVisible(self._remedy is not None)
+        self._reset.setVisible(can_reset)
