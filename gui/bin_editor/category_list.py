@@ -55,10 +55,10 @@ class _Categories(TakesCategories):
         self._arrange()
 
     def name_at(self, row: int) -> str:
-        return self.names[self._order[row]]
+        return self.names[int(self._order[row])]
 
     def bin_at(self, row: int) -> Bin:
-        return self.bins[self._places[self._order[row]]]
+        return self.bins[int(self._places[self._order[row]])]
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self._order)

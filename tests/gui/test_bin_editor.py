@@ -95,7 +95,7 @@ def test_names_are_typed_in_the_table_and_follow_a_merge(opened):
     opened.keys("Del", "F5", on=opened.editor.histogram)
     binned = opened.bins.outputs[0].val.payload
     assert list(binned["age_quantized"].cat.categories) == ["young", "over 49 up to 74", "old"]
-    assert binned["pay_quantized"][0] == 1
+    assert binned["pay_quantized"].iloc[0] == 1
 
 
 def test_rates_blanks_and_stepping_through_columns(opened, people):
@@ -164,7 +164,7 @@ def test_edges_are_added_and_deleted_from_the_menu(opened):
     opened.right_click(at(opened, middle + 10), plot)
     opened.pick("Add an Edge Here")
     first, added = plot.edges
-    assert first == middle and added == pytest.approx(middle + 10, abs=1)
+    assert first == int(middle) and added == pytest.approx(middle + 10, abs=1)
     opened.click(plot, at(opened, middle))
     opened.right_click(at(opened, middle), plot)
     opened.pick("Delete This Edge")
