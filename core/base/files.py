@@ -3,8 +3,10 @@
 import errno
 import os
 import shutil
+import threading
 import uuid
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -16,6 +18,7 @@ from .words import quoted
 AnyPath: TypeAlias = str | os.PathLike[str]
 Stamp: TypeAlias = tuple[int, int, int, int] | None
 
+_SECONDS_BETWEEN_SYNCS = 0.05
 _INSTALLED_PACKAGE = Path(__file__).absolute().parents[2]
 
 
@@ -117,13 +120,32 @@ def writing(path: AnyPath) -> Iterator[BinaryIO]:
                 if exists:
                     with suppress(PermissionError):  # Some drives have no permissions to set.
                         shutil.copymode(target, partial)
-                yield file
+                with _syncing(file):
+                    yield file
                 file.flush()
                 os.fsync(file.fileno())
             checkpoint()
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def _syncing(file: BinaryIO) -> Iterator[None]:
+    """Let the disk work while a long file is still being made, and not only afterwards."""
+    done = threading.Event()
+
+    def sync() -> None:
+        while not done.wait(_SECONDS_BETWEEN_SYNCS):
+            os.fsync(file.fileno())
+
+    with ThreadPoolExecutor(1) as pool:
+        syncing = pool.submit(sync)
+        try:
+            yield
+        finally:
+            done.set()
+    syncing.result()
 
 
 def write_bytes(path: AnyPath, content: bytes | bytearray | memoryview) -> None:

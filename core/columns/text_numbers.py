@@ -31,7 +31,7 @@ _CURRENCY = (
 _UNIT = f"(?:{_CURRENCY}|%)"
 _SIGN = "[-+−]"
 _EXPONENT = "(?:[eE][-+]?[0-9]+)?"
-_INFINITY = "(?i:inf|infinity|∞)"
+_INFINITY = "(?i:infinity|inf|∞)"
 _SPACER = "[ '’\u00a0\u202f\u2009]"
 _CODE = r"^[-+]?0[0-9]|^\+[0-9]{7,}$"
 _ACCOUNTING_ZERO = rf"^(?:{_CURRENCY}\s*-|-\s*{_CURRENCY})$"
@@ -57,6 +57,8 @@ def _spelling(mark: str, group: str) -> str:
 
 
 SPELLINGS = {".": _spelling(r"\.", ","), ",": _spelling(",", r"\.")}
+_NOT_IN_A_NUMBER = r"[^\W\d_eE]|[:/]|[0-9]-[0-9]"
+_SIMPLE = re.compile(r" *-?[0-9]+[.,]?[0-9]* *")
 _PLAIN_COMMA = "^-?[0-9]{1,15},[0-9]+$"
 _TWO_WAYS = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 _NO_CENTS = "([0-9][.,])[-–]{1,2}([^-–0-9]|$)"
@@ -140,17 +142,20 @@ TEXT = Survey(Seen.WORD | Seen.FILLED)
 
 
 def is_number(cell: str) -> bool:
-    cell = re.sub(_NO_CENTS, r"\g<1>00\2", cell.strip().translate(_TO_HALF_WIDTH), count=1)
-    if re.fullmatch(r"-?[0-9]+[.,]?[0-9]*", cell):
+    if _SIMPLE.fullmatch(cell):
         return True
-    if not re.search("(?i)[0-9∞-]|inf", cell):
+    cell = re.sub(_NO_CENTS, r"\g<1>00\2", cell.strip().translate(_TO_HALF_WIDTH), count=1)
+    if not re.search("(?i)[0-9∞-]|inf", cell) or re.search(
+        _NOT_IN_A_NUMBER, re.sub(f"{_CURRENCY}|{_INFINITY}", "", cell)
+    ):
         return False  # Most words end here, which spares compiling the long patterns.
     return len(cell) < 400 and any(_compiled(mark).match(cell) for mark in SPELLINGS)
 
 
 def is_word(cell: str) -> bool:
-    has_letters = any(map(str.isalnum, cell)) and cell.strip().lower() not in BLANK_SPELLINGS
-    return has_letters and not is_number(cell)
+    if is_number(cell):
+        return False
+    return any(map(str.isalnum, cell)) and cell.strip().lower() not in BLANK_SPELLINGS
 
 
 def blanks(cells: pl.Series) -> pl.Series:
@@ -239,7 +244,8 @@ def _fit_floats(numbers: pl.Series) -> bool:
 
 def _codes(cells: pl.Series) -> Seen:
     # Only cells that start with a sign or a zero sort before "1", and sorting is the quicker test.
-    return _any(cells.filter(cells < "1"), _CODE, Seen.CODE)
+    low = cells.filter(cells < "1")
+    return _any(low, _CODE, Seen.CODE) if len(low) else Seen(0)
 
 
 def _survey_plain(cells: pl.Series, mark: DecimalMark) -> Survey:

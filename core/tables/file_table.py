@@ -66,24 +66,26 @@ class FileTable:
             if folded(name) in wanted or header.made_up.get(place)
         }
 
-        def look(item: tuple[int, Any]) -> tuple[Outline, Pieces]:
+        def look(item: tuple[int, Any]) -> tuple[Outline, int, Pieces]:
             number, block = item[0], item[1]()
             outline = Outline.of(block, header, options)
-            filled = RowSet(0, block.height, outline.empty).counted_from(0)
-            # The first block holds the header, which is no row of the table.
-            return outline, _pieces(block, filled, header, chosen if number else {}, wishes, keep)
+            likely = RowSet(0, block.height, outline.empty)
+            if not number:
+                likely = likely.between(header.end - cells.first_row, block.height)
+            pieces = _pieces(block, likely.counted_from(0), header, chosen, wishes, keep)
+            return outline, len(likely), pieces
 
         outlines, early, height = [], [], 0
-        for outline, pieces in map_ahead(look, enumerate(cells.blocks(share=0.9))):
+        for outline, count, pieces in map_ahead(look, enumerate(cells.blocks(share=0.9))):
             outlines.append(outline)
-            early.append(pieces)
+            early.append((count, pieces))
             limits.check_table((height := height + outline.height) if keep else 0, len(chosen))
         layout = Layout(cells, header, outlines, options)
         layout.check_field_counts()
         table = cls(layout, wishes, keep)
         for number, share in table._shares.items():
-            if len(share) == outlines[number].height - len(outlines[number].empty):
-                table._pieces[number] = early[number]
+            count, pieces = early[number]
+            table._pieces[number] = pieces if count == len(share) else {}
         table.survey(chosen)
         table._drop_empty_columns()
         notify_of_rows(layout, options)

@@ -37,7 +37,7 @@ def find_encoding(path: AnyPath) -> str:
     # Two chunks, for the first accent may straddle the end of one.
     telling = b"".join(islice(dropwhile(lambda chunk: chunk.isascii(), file_chunks(path)), 2))
     name = chardet.detect(
-        telling or next(file_chunks(path), b" "),
+        telling or next(file_chunks(path, CHUNK_BYTES // 16), b" "),
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=2 * CHUNK_BYTES,
         compat_names=False,

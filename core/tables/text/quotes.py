@@ -18,7 +18,7 @@ def find_quotes(content: bytes, separator: bytes) -> NDArray[np.intp]:
     quotes = np.flatnonzero(text == QUOTE)
     # Nearly always every quote opens or closes a stretch: "" inside a cell does both.
     before, after = text.take(quotes[::2] - 1), text.take(quotes[1::2] + 1, mode="wrap")
-    if _among(before, separator + b'\r\n"').all() and _among(after, separator + b'\r\n"').all():
+    if among(before, separator + b'\r\n"').all() and among(after, separator + b'\r\n"').all():
         return quotes
     cell = re.compile(rb'"(?<=[%b\r\n]")[^"]*+(?:""[^"]*+)*+("?)' % re.escape(separator))
     ends = ((each.start(), each.end() - 1)[: 1 + len(each[1])] for each in cell.finditer(content))
@@ -44,6 +44,6 @@ def last_row_end(content: bytes, quotes: NDArray[np.intp]) -> int:
         stop = int(quotes[quotes_before - 1])
 
 
-def _among(characters: NDArray[np.uint8], wanted: bytes) -> NDArray[np.bool_]:
+def among(characters: NDArray[np.uint8], wanted: bytes) -> NDArray[np.bool_]:
     found: NDArray[np.bool_] = np.logical_or.reduce([characters == each for each in wanted])
     return found

@@ -38,6 +38,8 @@ class Style:
 
 def spelt(values: pa.ChunkedArray, style: Style, mark: DecimalMark) -> tuple[pl.Series, int]:
     """The cells, as text or as values that need no care, and how many of them were guarded."""
+    if pa.types.is_dictionary(values.type) and pa.types.is_integer(values.type.value_type):
+        values = values.cast(values.type.value_type)
     if not pa.types.is_dictionary(values.type):
         cells, is_risky = _spelt(pl.Series(values), style, mark)
         return cells, 0 if is_risky is None else int(is_risky.sum())

@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from ...base import limits
 from ...base.errors import Code, StudioError
-from ...base.files import AnyPath, stamp
+from ...base.files import AnyPath, reading, stamp
 from ...base.words import quoted
 from ..grid import Places
 from ..options import NO_SEPARATOR, ReadOptions, TextOptions
-from .block import TextBlock
+from .block import Shape, TextBlock
 from .chunks import exact_encoding, file_chunks, find_encoding, in_utf8, not_in
 from .quotes import find_quotes, last_row_end
 from .separator import find_separator, first_rows
@@ -26,25 +28,37 @@ HELD_BYTES = 64 << 20
 
 # A wide table gets larger blocks, or the work for each column would swamp the work on its cells.
 _COLUMNS_IN_A_BLOCK, _MOST_BLOCK_BYTES = 100, 128 << 20
+_SHAPES_KEPT_BYTES = 1 << 30
 _HEAD_BYTES = 1 << 20
 _UNUSED_CHARACTER = "\x1f"
 _SEPARATOR_HINT = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 
 Chunks = Callable[[int, float], Iterable[bytes]]
 """The text in UTF-8, given the size of a chunk and the share of the work that reading it is."""
+Stretch = Callable[[int, int], bytes]
+"""So many bytes of that text from this offset, for a file that holds it as it is."""
 
 
 @dataclass(frozen=True)
 class _Cut:
     content: bytes
+    """From the line end before its first row, to beyond its last."""
+    end: int
     quotes: Places
     offset: int
-    """Where it starts in the text."""
+    """Where its first row starts in the text."""
 
 
 class TextFile:
-    def __init__(self, chunks: Chunks, encoding: str, options: TextOptions, suffix: str) -> None:
-        self._chunks, self.encoding, self.suffix = chunks, encoding, suffix
+    def __init__(
+        self,
+        chunks: Chunks,
+        encoding: str,
+        options: TextOptions,
+        suffix: str,
+        stretch: Stretch | None = None,
+    ) -> None:
+        self._chunks, self._stretch, self.encoding, self.suffix = chunks, stretch, encoding, suffix
         head = next(iter(chunks(_HEAD_BYTES, 0)), b"")
         self.has_mark = head.startswith(codecs.BOM_UTF8)
         """Whether it starts with a byte order mark."""
@@ -68,24 +82,37 @@ class TextFile:
         self.line_end = line_end[0] if line_end else "\n"
         width = max(map(len, first_rows(text, delimiter)), default=1)
         self._size = min(BLOCK_BYTES * max(1, width // _COLUMNS_IN_A_BLOCK), _MOST_BLOCK_BYTES)
+        self._preamble = len(codecs.BOM_UTF8) * self.has_mark + len(self.hint)
         self._held: dict[int, _Cut] = {}
-        self._count: int | None = None
+        self._spans: list[tuple[int, int]] = []
+        """Each block's offset and length, once the file has been read to its end."""
+        self._shapes: dict[int, Shape] = {}
 
     @classmethod
     def at(cls, path: AnyPath, options: ReadOptions) -> TextFile:
-        path, seen = Path(path).absolute(), stamp(path)
-        encoding = exact_encoding(
-            options.encoding or find_encoding(path), next(file_chunks(path, 4), b"")
-        )
+        path, seen, start = Path(path).absolute(), stamp(path), next(file_chunks(path, 4), b"")
+        encoding = exact_encoding(options.encoding or find_encoding(path), start)
+        is_utf8 = encoding in ("ascii", "utf-8")
 
-        def chunks(size: int, share: float) -> Iterable[bytes]:
+        def check_unchanged() -> None:
             if stamp(path) != seen:
                 message = f"{quoted(path.name)} has changed since it was read. Run again."
                 raise StudioError(Code.FAILED, message)
-            read = file_chunks(path, size, share)
-            return read if encoding in ("ascii", "utf-8") else in_utf8(read, encoding)
 
-        return cls(chunks, encoding, options, suffix_of(path))
+        def chunks(size: int, share: float) -> Iterator[bytes]:
+            read = file_chunks(path, size, share)
+            for chunk in read if is_utf8 else in_utf8(read, encoding):
+                check_unchanged()
+                yield chunk
+
+        def stretch(offset: int, size: int) -> bytes:
+            with reading(path) as file:
+                check_unchanged()
+                file.seek(offset)
+                return file.read(size)
+
+        is_plain = is_utf8 and stretch(0, 4) == start
+        return cls(chunks, encoding, options, suffix_of(path), stretch if is_plain else None)
 
     @classmethod
     def typed(cls, text: str, options: TextOptions) -> TextFile:
@@ -96,23 +123,24 @@ class TextFile:
         self, only: Collection[int] | None = None, share: float = 0
     ) -> Iterator[Callable[[], TextBlock]]:
         """Each is made only when it is called for, which may be on another thread."""
-        wanted = range(self._count) if only is None and self._count else only
-        if wanted is not None and all(number in self._held for number in wanted):
-            yield from (partial(self._block, self._held[number]) for number in wanted)
+        wanted = range(len(self._spans)) if only is None and self._spans else only
+        if wanted is not None and self._spans and (self._stretch or self._held.keys() >= {*wanted}):
+            yield from (partial(self._again, number) for number in wanted)
             return
-        last, recent = None if wanted is None else max(wanted), dict[int, _Cut]()
+        held, spans, last = dict[int, _Cut](), [], None if wanted is None else max(wanted)
         for number, cut in enumerate(self._cuts(share)):
             # A table's head and foot are looked at more than once.
-            is_short = cut.offset + len(cut.content) < HELD_BYTES
-            recent = {n: c for n, c in recent.items() if is_short or n in (0, number - 1)}
-            recent[number] = cut
+            is_short = cut.offset + cut.end < HELD_BYTES
+            held = {n: each for n, each in held.items() if is_short or n in (0, number - 1)}
+            held[number] = cut
+            spans.append((cut.offset, cut.end))
             if wanted is None or number in wanted:
-                yield partial(self._block, cut)
+                yield partial(self._block, number, cut)
             if number == last:
                 return
-        self._held, self._count = recent, max(recent) + 1
+        self._held, self._spans = held, spans
 
-    def line_at(self, offset: int) -> int:
+    def _line_at(self, offset: int) -> int:
         """As an editor numbers it. This reads the file again, so it is only for errors."""
         line, previous = self.first_row, b""
         for chunk in self._text(0):
@@ -122,12 +150,12 @@ class TextFile:
         return line
 
     def line_of(self, number: int, row: int) -> int:
-        cut = next(cut for at, cut in enumerate(self._cuts(0)) if at == number)
-        block = self._block(cut)
-        return self.line_at(cut.offset) + _line_ends(block.content[1 : block.start_of(row)])
+        block = next(self.blocks([number]))()
+        before = block.content[1 : block.start_of(row)]
+        return self._line_at(self._spans[number][0]) + _line_ends(before)
 
     def _text(self, share: float) -> Iterator[bytes]:
-        skip = len(codecs.BOM_UTF8) * self.has_mark + len(self.hint)
+        skip = self._preamble
         for chunk in self._chunks(self._size, share):
             yield chunk[skip:]
             skip = max(0, skip - len(chunk))
@@ -143,32 +171,41 @@ class TextFile:
             content = b"".join(pending)
             quotes = find_quotes(content, self._delimiter)
             if (end := last_row_end(content, quotes)) > 1:
-                yield _Cut(content[:end], quotes[quotes < end], offset)
+                yield _Cut(content, end, quotes[: np.searchsorted(quotes, end)], offset)
             elif len(content) > limits.LINE_BYTES:
-                self._check_closed(_Cut(content, quotes, offset))
+                self._check_closed(_Cut(content, len(content), quotes, offset))
                 limits.check(len(content), limits.LINE_BYTES, "A line has", "bytes")
             pending, offset = [b"\n" + content[end:]], offset + end - 1
         content = b"".join(pending).rstrip(b"\x1a")
         if len(content) > 1 or not offset:
             content += b"\n" * (len(content) < 2 or not content.endswith(b"\n"))
-            cut = _Cut(content, find_quotes(content, self._delimiter), offset)
+            cut = _Cut(content, len(content), find_quotes(content, self._delimiter), offset)
             self._check_closed(cut)
             yield cut
 
-    def _block(self, cut: _Cut) -> TextBlock:
-        content, quotes = cut.content, cut.quotes
-        if self.separator == " ":
-            spaces = rb'("[^"\r\n]*")|(?<=[\r\n]) +| +(?=[\r\n])|( ) +'
-            content = re.sub(spaces, rb"\1\2", content)
-            quotes = find_quotes(content, self._delimiter)
-        block = TextBlock(content, quotes, self._delimiter)
-        if self._count is None:
+    def _again(self, number: int) -> TextBlock:
+        if number in self._held or not self._stretch:
+            return self._block(number, self._held[number])
+        offset, size = self._spans[number]
+        return self._parsed(self._stretch(self._preamble + offset - 1, size), size, None, number)
+
+    def _block(self, number: int, cut: _Cut) -> TextBlock:
+        block = self._parsed(cut.content, cut.end, cut.quotes, number)
+        if number not in self._shapes:
             if not block.is_utf8():
                 raise not_in(self.encoding)
             limits.check(block.longest_row(), limits.LINE_BYTES, "A line has", "bytes")
             if (stray := block.stray_quote()) is not None:
-                raise self._not_closed(cut.offset, content[1:stray])
+                raise self._not_closed(cut.offset, block.content[1:stray])
+            if cut.offset < _SHAPES_KEPT_BYTES:
+                self._shapes[number] = block.shape
         return block
+
+    def _parsed(self, content: bytes, end: int, quotes: Places | None, number: int) -> TextBlock:
+        if self.separator == " ":
+            spaces = rb'("[^"\r\n]*")|(?<=[\r\n]) +| +(?=[\r\n])|( ) +'
+            return TextBlock(re.sub(spaces, rb"\1\2", content[:end]), self._delimiter)
+        return TextBlock(content, self._delimiter, end, quotes, self._shapes.get(number))
 
     def _check_closed(self, cut: _Cut) -> None:
         """A quote that is never closed would swallow the rows after it without a word."""
@@ -176,7 +213,7 @@ class TextFile:
             raise self._not_closed(cut.offset, cut.content[1 : cut.quotes[-1]])
 
     def _not_closed(self, offset: int, before: bytes) -> StudioError:
-        line = self.line_at(offset) + _line_ends(before)
+        line = self._line_at(offset) + _line_ends(before)
         message = f'Line {line:,} has a quote (") that is not closed properly. Correct that line.'
         return StudioError(Code.FAILED, message, "path")
 
