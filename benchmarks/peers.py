@@ -144,6 +144,65 @@ def fitted():
     )
 
 
+def kinds():
+    """Both sides fit and apply."""
+    ids = RANDOM.integers(0, 50, 1_000_000)
+    y = (RANDOM.random(len(ids)) < RANDOM.uniform(0.05, 0.4, 50)[ids]).astype(int)
+    towns = pd.DataFrame({"x": np.array([f"town {n}" for n in range(50)])[ids], "y": y})
+    objects = towns["x"].to_numpy(object)
+
+    def information_value(bins):
+        shares = pd.crosstab(bins, y, normalize="columns").to_numpy()
+        return ((shares[:, 0] - shares[:, 1]) * np.log(shares[:, 0] / shares[:, 1])).sum()
+
+    def optbinning():
+        peer = OptimalBinning(dtype="categorical", max_n_bins=10, min_bin_size=0.05)
+        return peer.fit_transform(objects, y, metric="indices")
+
+    yield (
+        "50 text categories, Monotonic, 1M",
+        "optbinning",
+        10,
+        lambda: group_data_into_bins(towns, mode="monotonic", columns="x", target="y")[0],
+        optbinning,
+        lambda ours, theirs: information_value(codes(ours)) >= information_value(theirs) - 1e-9,
+    )
+    rows = 5_000_000
+    frame = pl.DataFrame({"x": RANDOM.normal(size=rows), "w": RANDOM.lognormal(size=rows)})
+    frame = frame.with_columns(
+        g=pl.Series([f"team {n}" for n in range(200)]).gather(RANDOM.integers(0, 200, rows)),
+        day=pl.Series(RANDOM.integers(15000, 20000, rows)).cast(pl.Date).dt.strftime("%d/%m/%Y"),
+    )
+    table = frame.to_pandas()
+    deciles = KBinsDiscretizer(
+        10, encode="ordinal", quantile_method="averaged_inverted_cdf", subsample=None
+    )
+    yield (
+        "Weighted deciles, 5M",
+        "scikit-learn",
+        2,
+        lambda: group_data_into_bins(table, columns="x", weight="w")[0],
+        lambda: deciles.fit_transform(table[["x"]], sample_weight=table["w"]),
+        lambda ours, theirs: same_bins(ours, pl.Series(theirs[:, 0]), allowed=10),
+    )
+    yield (
+        "Quartiles within 200 groups, 5M",
+        "polars",
+        0.6,
+        lambda: group_data_into_bins(table, columns="x", n_bins=4, within="g")[0],
+        lambda: frame.select(pl.col("x").bin_quantiles(4, **CLOSED).over("g")).to_series(),
+        lambda ours, theirs: same_bins(ours, theirs, allowed=600),
+    )
+    yield (
+        "Months from 5M text dates",
+        "polars",
+        0.8,
+        lambda: group_data_into_bins(table, columns="day", mode="calendar")[0],
+        lambda: frame["day"].str.to_date("%d/%m/%Y").dt.strftime("%Y-%m"),
+        lambda ours, theirs: (ours["day_quantized"] == theirs.to_pandas()).all(),
+    )
+
+
 class Process:
     def __init__(self, command, output):
         self.command, self.output = [*command, output], output
@@ -187,9 +246,9 @@ def main(words):
     warnings.simplefilter("ignore")
     print_heading("Work", "Peer", "Its time", "Ours", "Ratio", "Floor", "Our peak memory")
     with tempfile.TemporaryDirectory() as folder:
-        for jobs in (unsupervised(), fitted(), files(Path(folder), wanted)):
+        for jobs in (unsupervised(), fitted(), kinds(), files(Path(folder), wanted)):
             for name, peer, floor, ours, theirs, agree in (job for job in jobs if wanted(job[0])):
-                repeats = 21 if peer == "polars" else 5
+                repeats = 21 if "10M" in name else 5
                 (our_time, their_time), results = side_by_side([ours, theirs], repeats)
                 if not agree(*results):
                     sys.exit(f"{name}: the results differ")
