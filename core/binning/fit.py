@@ -13,6 +13,7 @@ from ..base.words import folded, listed, quoted
 from ..columns.names import check_dataset, column_names, find_columns, with_columns
 from ..columns.numbers import Array, is_sparse
 from ..columns.row_groups import GroupKey, row_groups
+from ..columns.selection import select
 from ..columns.weights import read_weights
 from ..settings.parameters import Values
 from . import column_settings
@@ -34,14 +35,9 @@ class Fitting:
         check_dataset(dataset, needs_rows=True)
         self.dataset, self.options = dataset, options
         self.names = column_names(dataset)
-        target, weight, within = (
-            find_columns(self.names, [*filter(None, wanted)], field)
-            for field, wanted in (
-                ("target", [options.target]),
-                ("weight", [options.weight]),
-                ("within", options.within or []),
-            )
-        )
+        target = find_columns(self.names, [options.target], "target") if options.target else []
+        weight = find_columns(self.names, [options.weight], "weight") if options.weight else []
+        within = select(dataset, options.within, "within") if options.within else []
         if options.method.supervised and len(self.names) == 1:
             message = "The dataset holds only the target. It needs a column to bin as well."
             raise StudioError(Code.TOO_FEW_COLUMNS, message, "columns")

@@ -12,15 +12,15 @@ _MOST_SPECIAL_VALUES = 100
 
 
 def read_names(raw: Any) -> Any:
-    """A list may have None for a bin that keeps its range."""
+    """A bin whose name is left empty keeps its range."""
     if isinstance(raw, dict):
         return {column: read_names(names) for column, names in raw.items()}
     typed = raw.split(";" if ";" in raw else ",") if isinstance(raw, str) else raw
     items = typed if isinstance(typed, list) else []
-    names = [None if name is None else class_name(name).strip() for name in items]
+    names = [None if name is None else class_name(name).strip() or None for name in items]
     given = [name for name in names if name is not None]
-    if not names or not all(given):
-        raise StudioError(Code.EMPTY, "a name is empty. Give every bin one.")
+    if not names:
+        raise StudioError(Code.EMPTY, "give a list of names, one for each bin.")
     if len(set(given)) < len(given):
         raise StudioError(Code.WRONG_COUNT, "two bins have the same name. Give each its own.")
     return names

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from typing import Annotated, Any, Self, TypeAlias
 
 from ..base.errors import Code, StudioError
@@ -9,7 +10,7 @@ from ..base.notices import notify
 from ..base.words import folded, joined, quoted
 from ..columns.dates import TimeUnit
 from ..columns.names import OutputModeParameter
-from ..columns.selection import Selection, read_selection
+from ..columns.selection import Rules, Selection, read_selection
 from ..kernels.thresholds import Closed
 from ..settings.parameters import About, Kind, Parameter, Settings, Values, is_blank, plain
 from . import column_settings, setting_readers
@@ -25,10 +26,23 @@ EventParameter: TypeAlias = Annotated[
         "Outcome of interest",
         "For a target with two classes: the one whose rate is shown, such as a default.",
         when=("target", None),
-        placeholder="1 or true; else the rarer class",
+        placeholder="1, true or the rarer",
         reader=lambda raw: str(raw).removesuffix(".0") if type(raw) is float else str(raw),
     ),
 ]
+
+
+class Need(Enum):
+    """What the columns and the mode must offer for a setting to have a use."""
+
+    ORDER = auto()
+    EDGES = auto()
+    COMPUTED_EDGES = auto()
+    DATES = auto()
+    DATES_AT_EDGES = auto()
+    RATED_CATEGORIES = auto()
+    ONE_COLUMN = auto()
+    LABELS = auto()
 
 
 class BinningOptions(Settings, frozen=True, kw_only=True):
@@ -105,6 +119,8 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
             Kind.SWITCH,
             "Tag columns as categorical",
             "Later steps then treat the bins as ordered groups, and not as amounts.",
+            needs=Need.LABELS,
+            advanced=True,
         ),
     ] = True
     closed: Annotated[
@@ -114,6 +130,7 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
             "A value on an edge goes to",
             "With an edge at 18: is 18 in the bin below, or in the bin above, as with age bands?",
             choices={"right": "the lower bin", "left": "the upper bin"},
+            needs=Need.EDGES,
         ),
     ] = "right"
     special_values: Annotated[
@@ -142,6 +159,7 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
             Kind.SWITCH,
             "Number from the top",
             "Bin 1 holds the highest values. Names are still given lowest first.",
+            needs=Need.ORDER,
             advanced=True,
         ),
     ] = False
@@ -151,6 +169,7 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
             Kind.NUMBER,
             "Round edges to",
             "Edges that the mode finds move to the nearest multiple of this, and equal ones merge.",
+            needs=Need.COMPUTED_EDGES,
             advanced=True,
             placeholder="such as 5 or 1000",
             reader=setting_readers.read_step,
@@ -167,7 +186,7 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
         ),
     ] = None
     within: Annotated[
-        list[str] | None,
+        Selection | None,
         About(
             Kind.COLUMNS,
             "Separately within",
@@ -180,11 +199,11 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
     as_of: Annotated[
         str | None,
         About(
-            Kind.TEXT,
+            Kind.DATE_OR_COLUMN,
             "Count the time up to",
             "For an age or days overdue: today, a date such as 2026-12-31, or another column.",
             placeholder="Bin the dates themselves",
-            reader=lambda raw: str(raw).strip(),
+            needs=Need.DATES_AT_EDGES,
         ),
     ] = None
     time_unit: Annotated[
@@ -203,6 +222,8 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
             Kind.SWITCH,
             "Day first",
             "Whether 01/02/2026 is 1 February, where the dates themselves do not settle it.",
+            choices={"True": "Yes: 01/02 is 1 February", "False": "No: 01/02 is January 2"},
+            needs=Need.DATES,
             advanced=True,
             placeholder="Detect",
         ),
@@ -213,6 +234,7 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
             Kind.WHOLE,
             "Pool categories with fewer rows than",
             "Rare categories are taken as one, so that an identifier cannot look like a predictor.",
+            needs=Need.RATED_CATEGORIES,
             low=1,
             advanced=True,
         ),
@@ -222,7 +244,8 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
         About(
             Kind.TEXT,
             "Name of the new column",
-            "For one column.",
+            "It is for one column at a time.",
+            needs=Need.ONE_COLUMN,
             advanced=True,
             placeholder="Its name, then _quantized",
             reader=lambda raw: str(raw).strip(),
@@ -311,7 +334,7 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
 
     def columns_used(self) -> list[str] | None:
         """Those whose values fitting looks at, or None if it may be any."""
-        if not isinstance(self.columns, list):
+        if not isinstance(self.columns, list) or isinstance(self.within, Rules):
             return None
         as_of = [self.for_column(name).as_of for name in self.columns]
         roles = [self.target, self.weight, *(self.within or ()), *as_of]

@@ -45,10 +45,10 @@ def read_selection(raw: Any) -> Any:
     return list(dict.fromkeys(map(str, items)))
 
 
-def select(dataset: pd.DataFrame, selection: Selection) -> list[int]:
+def select(dataset: pd.DataFrame, selection: Selection, field: str = "columns") -> list[int]:
     """The places of the chosen columns: in the order named, or the dataset's order for rules."""
     if isinstance(selection, list):
-        places = find_columns(column_names(dataset), selection, "columns")
+        places = find_columns(column_names(dataset), selection, field)
     else:
         chosen = set(range(dataset.shape[1]) if selection.begin == "all" else ())
         for rule in selection.rules:
@@ -57,7 +57,7 @@ def select(dataset: pd.DataFrame, selection: Selection) -> list[int]:
         places = sorted(chosen)
     if not places:
         message = "The column selection matches nothing. Choose at least one column."
-        raise StudioError(Code.NOTHING_SELECTED, message, "columns")
+        raise StudioError(Code.NOTHING_SELECTED, message, field)
     return places
 
 

@@ -32,6 +32,7 @@ class Kind(Enum):
     COLUMN = auto()
     COLUMNS = auto()
     OUTCOME = auto()
+    DATE_OR_COLUMN = auto()
     SHEET = auto()
     COLUMN_TYPES = auto()
     CELLS = auto()
@@ -61,6 +62,8 @@ class About:
     required: bool = False
     when: tuple[str, str | None] | None = None
     """Shows only while that parameter has that value or, with None, any value."""
+    needs: Any = None
+    """What the data must be like for it to have a use. Without that, the pane leaves it out."""
     advanced: bool = False
     explained: bool = False
     """Whether the help stands under the field, and not only in its tooltip."""
@@ -229,6 +232,7 @@ _READERS: dict[Kind, Callable[[Any], Any]] = {
     Kind.NUMBERS: read_numbers,
     Kind.COLUMN: _read_column,
     Kind.SHEET: str,
+    Kind.DATE_OR_COLUMN: lambda raw: str(raw).strip(),
 }
 _FIRST_IN_THE_PANE = (Kind.FILE_IN, Kind.FILE_OUT, Kind.CELLS)
 _LENIENT = (Kind.SWITCH, Kind.WHOLE)

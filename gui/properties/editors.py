@@ -132,7 +132,7 @@ class TextEditor(Editor):
         if self.raw != self._sent:
             self.control.setText(_as_typed(self.raw))
             self._sent, self._visit = self.raw, object()
-        by_column = isinstance(self.raw, dict)
+        by_column = isinstance(self.raw, dict) and not self.control.text()
         self.control.setPlaceholderText(
             "Named column by column in the bin table" if by_column else self.empty_means()
         )
@@ -276,9 +276,11 @@ class ColumnTypesEditor(Editor):
 
 
 def _as_typed(raw: Any) -> str:
-    if isinstance(raw, list):
+    if isinstance(raw, list | tuple):
         texts = list(map(_as_typed, raw))
         return ("; " if any("," in text for text in texts) else ", ").join(texts)
+    if isinstance(raw, dict) and all(isinstance(each, list) for each in raw.values()):
+        return "; ".join(f"{name}: {_as_typed(each)}" for name, each in raw.items())
     if isinstance(raw, float):
         return written(raw)
     return "" if raw is None or isinstance(raw, dict) else str(raw)

@@ -10,21 +10,22 @@ from binstudio.core.base.errors import StudioError
 from binstudio.core.settings.parameters import Kind, Parameter, Settings, Values
 
 from ..widgets.basic import column, label, tooltip
-from .editors import EDITORS, Context
+from .date_editors import DateOrColumnEditor, UndecidedSwitchEditor
+from .editors import EDITORS, Context, SwitchEditor
 from .lists import LIST_EDITORS
 
-_EDITORS = EDITORS | LIST_EDITORS
+_EDITORS = EDITORS | LIST_EDITORS | {Kind.DATE_OR_COLUMN: DateOrColumnEditor}
 
 
 class Field(QWidget):
     def __init__(self, parameter: Parameter) -> None:
         super().__init__()
-        self.editor = _EDITORS[parameter.about.kind](parameter)
+        is_undecided = parameter.about.kind is Kind.SWITCH and parameter.default is None
+        kind = UndecidedSwitchEditor if is_undecided else _EDITORS[parameter.about.kind]
+        self.editor = kind(parameter)
         self.fault = label(role="bad", wrap=True)
         self.hint = label(role="quiet", wrap=True)
-        heading = (
-            [] if parameter.about.kind is Kind.SWITCH else [label(parameter.about.label, "strong")]
-        )
+        heading = [] if kind is SwitchEditor else [label(parameter.about.label, "strong")]
         self.setLayout(column(*heading, self.editor, self.hint, self.fault, spacing=3))
 
     def show_state(self, parameter: Parameter, fault: StudioError | None, note: str) -> None:

@@ -11,9 +11,11 @@ from qtpy.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from binstudio.core.base.errors import StudioError
 from binstudio.core.base.notices import Notice
 from binstudio.core.base.words import counted
+from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.binning.target import Target
 from binstudio.core.columns.names import column_names
-from binstudio.core.settings.parameters import Kind
+from binstudio.core.columns.numbers import column_types
+from binstudio.core.settings.parameters import Kind, Values
 from binstudio.core.tables.options import ROW_FIELDS
 from binstudio.core.tables.read import Reading
 from binstudio.core.tables.workbook.cells import sheet_of
@@ -25,6 +27,7 @@ from ..session.document import Document
 from ..session.runs import Runs, State
 from ..shell.node_help import show_help
 from ..widgets.basic import STRETCH, IconButton, Scrolling, column, label, named, row, with_role
+from .column_scope import ColumnScope
 from .editors import Context
 from .form import Form
 from .messages import Message, Messages
@@ -88,20 +91,29 @@ class NodePage(QWidget):
         )
         self._status.setIndent(4)
         top = column(heading, self._status, spacing=0)
-        self._fields = Scrolling(column(top, *about, self.form, STRETCH, margin=12, spacing=10))
+        self.scope = ColumnScope(node) if node.settings_type is BinningOptions else None
+        above = [top, *about, *filter(None, [self.scope])]
+        self._fields = Scrolling(column(*above, self.form, STRETCH, margin=12, spacing=10))
         self.setLayout(layout := column(self._fields, self.messages, spacing=0))
         layout.setStretch(0, 1)
         self._classes = Latest(runs.view_lane, lambda error: None)
+        self._typing = Latest(runs.view_lane, lambda error: None)
+        self._typed: pd.DataFrame | None = None
+        self._types: dict[str, str] = {}
         self._target: tuple[object, object] = None, None
         self._outcomes: list[str] = []
         self._hidden: set[str] = set()
         self.live_error: StudioError | None = None
         self.live_detected: dict[str, Any] = {}
         self.name.editingFinished.connect(self._rename)
-        self.form.edited.connect(lambda changes, token: document.edit(node, changes, token))
+        self.form.edited.connect(self._edit)
+        if self.scope:
+            self.scope.switched.connect(self.refresh)
+            self.scope.edited.connect(lambda changes: document.edit(node, changes))
 
     def stop(self) -> None:
         self._classes.cancel()
+        self._typing.cancel()
 
     def refresh(self) -> None:
         node, runs = self.node, self._runs
@@ -114,7 +126,13 @@ class NodePage(QWidget):
         )
         errors = runs.errors(node) or ([self.live_error] if self.live_error else [])
         context = self._context()
-        self.form.show_values(node.values, context, errors, self._hidden)
+        values, hidden = node.values, self._hidden
+        if self.scope:
+            scoped = self.scope.scoped(errors, self._types)
+            values, errors = scoped.values, [*scoped.errors]
+            hidden = hidden | scoped.hidden
+            context.notes.update(scoped.notes)
+        self.form.show_values(values, context, errors, hidden)
         # What is wrong with a value itself is said at its field, and only there.
         at_fields = [
             e
@@ -126,6 +144,11 @@ class NodePage(QWidget):
         said: list[StudioError | Notice] = [*(errors or (outcome.notices if outcome else ()))]
         said = [s for s in said if s not in at_fields and s.message not in context.notes.values()]
         self.messages.show_messages(list(map(self._message, said)))
+
+    def _edit(self, changes: Values, token: object) -> None:
+        self._document.edit(
+            self.node, self.scope.to_node(changes) if self.scope else changes, token
+        )
 
     def _message(self, said: StudioError | Notice) -> Message:
         remedy, name = said.remedy, said.field
@@ -145,7 +168,10 @@ class NodePage(QWidget):
         outcome, path = self._runs.outcome(self.node), self._document.flow.path
         dataset = self._runs.input_dataset(self.node)
         self._look_up_outcomes(dataset)
-        offers, detected = {Kind.OUTCOME: self._outcomes}, self.live_detected
+        self._look_up_types(dataset)
+        dates = [name for name, kind in self._types.items() if kind == "date"]
+        offers = {Kind.OUTCOME: self._outcomes, Kind.DATE_OR_COLUMN: dates}
+        detected = self.live_detected
         reading = outcome.result.view if outcome and outcome.result else None
         if isinstance(reading, Reading):
             offers |= {Kind.SHEET: reading.sheets, Kind.COLUMN_TYPES: column_names(reading.table)}
@@ -166,6 +192,15 @@ class NodePage(QWidget):
             notes["keep_workbook"] = sheet.what_goes_with_a_copy() if sheet else ""
         folder = path.parent if path else None
         return Context(dataset, detected, offers, folder, self._runs.missing_files(), notes)
+
+    def _look_up_types(self, dataset: pd.DataFrame | None) -> None:
+        def found(types: list[str]) -> None:
+            self._types = dict(zip(names, types, strict=True))
+            self.refresh()
+
+        if self.scope and dataset is not None and dataset is not self._typed:
+            self._typed, names = dataset, column_names(dataset)
+            self._typing.submit(lambda: column_types(dataset), found)
 
     def _look_up_outcomes(self, dataset: pd.DataFrame | None) -> None:
         name = self.node.values.get("target")
@@ -224,6 +259,11 @@ class PropertiesPane(QWidget):
             self.page.refused.connect(self.refused)
             self._layout.addWidget(self.page)
         self.refresh()
+
+    def show_column(self, name: str, is_alone: bool) -> None:
+        """The column that the bin editor shows."""
+        if self.page and self.page.scope:
+            self.page.scope.show_column(name, is_alone)
 
     def show_live(self, error: StudioError | None, detected: dict[str, Any]) -> None:
         """What the bin editor has found out about the selected node, ahead of any run."""

@@ -1,12 +1,13 @@
 """The main window: it lays out the panes and joins them up."""
 
-from typing import cast
+from typing import Any, cast
 
 from qtpy.QtCore import QByteArray, QEvent, QPoint, Qt
 from qtpy.QtGui import QCloseEvent, QKeyEvent
 from qtpy.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter, QWidget
 from ryvencore.NodePort import NodeOutput
 
+from binstudio.core.base.errors import StudioError
 from binstudio.core.base.words import counted
 from binstudio.nodes.examples import example_flows
 from binstudio.nodes.runner import Step
@@ -157,7 +158,7 @@ class MainWindow(QMainWindow):
         self.ports.saving.saved.connect(lambda: self.node_palette.reload())
         self.preview.visualize_wanted.connect(self.nodes.visualize.trigger)
         self.preview.enlarge_toggled.connect(self.toggle_enlarged)
-        editor.learnt.connect(self.properties.show_live)
+        editor.learnt.connect(self._show_learnt)
         canvas.menu_wanted.connect(self._show_menu)
         canvas.comment_wanted.connect(self.nodes.edit_comment)
         # Queued, so that no question is asked while the file manager's drag is still held.
@@ -167,6 +168,11 @@ class MainWindow(QMainWindow):
         self.runs.failed.connect(lambda error: dialogs.tell(self, str(error)))
         self.runs.stopped.connect(lambda: self.title_bar.status.setText("Cancelled"))
         self.runs.started.connect(lambda: self.title_bar.status.setText("Running..."))
+
+    def _show_learnt(self, error: StudioError | None, detected: dict[str, Any]) -> None:
+        if preview := self.preview.editor.preview:
+            self.properties.show_column(preview.name, is_alone=len(preview.columns) == 1)
+        self.properties.show_live(error, detected)
 
     def _say(self, text: str) -> None:
         if self._upper.isHidden():

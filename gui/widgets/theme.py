@@ -73,6 +73,8 @@ QSplitter::handle { background: $border }
 QLineEdit, QComboBox, QPlainTextEdit, QPushButton {
   background: $card; border: 1px solid $border; border-radius: 4px; padding: 4px 7px }
 QPushButton { padding: 5px 13px } QPushButton:hover, QToolButton:hover { background: $tint }
+QPushButton[role="segment"] { padding: 3px 6px; margin-right: 2px }
+QPushButton[role="segment"]:checked { background: $button; border-color: $button; color: white }
 QPushButton:default { background: $button; border-color: $button; color: white }
 QPushButton:disabled, QPushButton:default:disabled { color: $wire; background: $stripe }
 QLineEdit:focus, QComboBox:focus, QPlainTextEdit:focus, QPushButton:focus, QToolButton:focus {

@@ -1,5 +1,6 @@
 from typing import Any
 
+from binstudio.core.binning import column_settings
 from binstudio.core.binning.fit import Fitting
 from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.settings.parameters import Values
@@ -10,14 +11,18 @@ _OTHER_MODES = "other_modes"
 
 
 class GroupDataIntoBins(StudioNode):
-    """Replaces numbers by the bin that each falls in. It gives the binned dataset, and a
-    transformation that Apply Transformation uses to bin other data in just the same way."""
+    """Replaces numbers, dates or categories by the bin that each falls in. It gives the binned
+    dataset, and a transformation that Apply Transformation uses to bin other data in just the same
+    way."""
 
     identifier = "group_data_into_bins"
     title = "Group Data into Bins"
     category = "Data Transformation/Scale and Reduce"
     icon = "chart-histogram"
-    tags = ["bucket", "band", "discretize", "decile", "quartile", "quantize", "binning", "woe"]
+    tags = [
+        *("bucket", "band", "tier", "discretize", "decile", "quartile", "quantize", "binning"),
+        *("woe", "age", "date", "overdue", "month", "recode", "category", "weight"),
+    ]
     takes = (Port("Dataset"),)
     gives = (Port("Quantized dataset"), Port("Binning transformation", Carries.TRANSFORM))
     settings_type = BinningOptions
@@ -28,8 +33,12 @@ class GroupDataIntoBins(StudioNode):
 
     def caption(self) -> str:
         mode = BinningOptions.chosen_mode(self.values)
-        edited = ", edited" if self.values.get("edited_edges") else ""
-        return mode.label + edited if mode else ""
+        own = column_settings.gathered(self.values).values()
+        if any(
+            each.get("edited_edges") or each.get("edited_groups") for each in [self.values, *own]
+        ):
+            return f"{mode.label}, edited" if mode else ""
+        return mode.label + ", some set apart" * bool(own) if mode else ""
 
     def edited(self, changes: Values) -> Values:
         """Modes share keywords such as n_bins, so each mode's values are put by on leaving it."""

@@ -31,7 +31,7 @@ def test_the_target_and_its_outcomes_come_from_the_data_before_any_run(opened):
     opened.choose("mode", "Decision Tree")
     assert "needs a target" in opened.texts(opened.page.form.fields["target"])
     opened.choose("target", "left")
-    assert opened.field("event").currentText() == "The rarer class (yes)"
+    assert opened.field("event").currentText() == "1, true or the rarer (yes)"
     assert opened.field("target_kind").currentText() == "Detect (classes)"
     opened.choose("event", "no")
     assert opened.bins.values["event"] == "no"
