@@ -58,7 +58,7 @@ def bin_command(
         else:
             check_suffix(output)
             check_targets([output, save_transform], [source], overwrite)
-            needed = None if needs_every_value(output, writing) else options.columns_used()
+            needed = None if needs_every_value(source, output, writing) else options.columns_used()
             read = read_file(source, reading, needed)
             binned, transform = Fitting(read.table, options).run()
             transform = transform.remembering(read.table, read.source)

@@ -27,6 +27,7 @@ class Plan:
     mark: DecimalMark | None = None
     """None unless some of its numbers have a mark."""
     has_blanks: bool = False
+    is_percent: bool = False
 
     @property
     def is_number(self) -> bool:
@@ -74,7 +75,8 @@ def plan_for(found: Survey, wish: Wish, open_mark: DecimalMark = ".") -> Plan:
     mark = wish.chosen_mark or found.mark or open_mark
     other_mark = Seen.ONLY_COMMA_FITS if mark == "." else Seen.ONLY_POINT_FITS
     kind: PlanKind = "whole" if found.is_whole(mark) and other_mark not in found.seen else "float"
-    return Plan(kind, mark if found.seen & MARKS else None, Seen.BLANK in found.seen)
+    used_mark = mark if found.seen & MARKS else None
+    return Plan(kind, used_mark, Seen.BLANK in found.seen, "%" in found.units)
 
 
 def is_open(found: Survey, wish: Wish) -> bool:

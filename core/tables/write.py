@@ -11,6 +11,7 @@ from ..base.files import AnyPath, writing
 from ..base.words import joined, quoted
 from ..columns.names import FILE_ROW, check_dataset
 from .options import WRITE_SUFFIXES, WriteOptions
+from .read import format_of
 from .source import Part, Source
 from .text.csv_writer import write_csv
 from .typed.parquet import write_parquet
@@ -53,10 +54,12 @@ def write_parts(parts: Iterable[Part], path: AnyPath, options: WriteOptions) -> 
             write_csv(parts, file, options, suffix)
 
 
-def needs_every_value(path: AnyPath, options: WriteOptions) -> bool:
+def needs_every_value(source: AnyPath, path: AnyPath, options: WriteOptions) -> bool:
     """Whether even the untouched columns must be converted. Otherwise their text will do."""
+    if check_suffix(path) == ".xlsx":
+        return format_of(source) != "workbook"
     restates = options.plain_numbers or options.decimal or options.separator == ","
-    return bool(restates) or check_suffix(path) in (".xlsx", ".parquet")
+    return bool(restates) or check_suffix(path) == ".parquet"
 
 
 def rows_at_once(path: AnyPath) -> int:

@@ -21,7 +21,7 @@ def apply_to_file(
 ) -> None:
     """`apply` and `also_seen` are for a file that is one of a folder."""
     (source, output), (reading, writing) = paths, options
-    needed = None if needs_every_value(output, writing) else transform.columns_used()
+    needed = None if needs_every_value(source, output, writing) else transform.columns_used()
     parts = transformed_parts(
         source,
         reading,

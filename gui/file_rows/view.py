@@ -10,6 +10,7 @@ from qtpy.QtGui import QKeyEvent
 from qtpy.QtWidgets import QWidget
 
 from binstudio.core.base.errors import StudioError
+from binstudio.core.settings.parameters import Values
 from binstudio.core.tables.options import ROW_FIELDS
 from binstudio.core.tables.raw_rows import RawRows, RowPart
 from binstudio.nodes.node import Outcome, StudioNode
@@ -73,7 +74,7 @@ class FileRowsView(QWidget):
             any(node.values.get(name) not in (None, False) for name in ROW_FIELDS)
         )
         outcome = self._runs.outcome(node)
-        if (key := outcome and outcome.key) != self._key:
+        if (key := outcome.key if outcome else None) != self._key:
             self._key, self._rows = key, None
             self._work.cancel()
             if outcome:
@@ -133,7 +134,7 @@ class FileRowsView(QWidget):
         )
 
 
-def _raw_rows(node: StudioNode, values: dict[str, Any], outcome: Outcome) -> RawRows | None:
+def _raw_rows(node: StudioNode, values: Values, outcome: Outcome) -> RawRows | None:
     settings: Any = node.settings_type.read(values)
     if outcome.result and outcome.result.source:
         return RawRows(outcome.result.source.layout, settings)

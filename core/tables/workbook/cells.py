@@ -67,16 +67,13 @@ def dataset_cells(dataset: pd.DataFrame, source: Source, origins: list[int | Non
 
 def _typed_cells(name: str, column: pd.Series, source: Source, origin: int) -> Cells:
     """A column from a text file. Its percentages show as such, and it keeps its words."""
-    cells = value_cells(name, column)
-    if column.dtype.kind not in "iuf":
-        return cells
+    cells, own = value_cells(name, column), source.values.columns[origin]
     is_blank = cells.held == Held.NOTHING
-    if column.dtype.kind == "f" and not is_blank.all():
+    if source.plans[own].is_percent:
         typed = source.texts(origin, column.index[~is_blank][:_CELLS_MEASURED])
-        if typed.str.contains("%", literal=True).all():
-            decimals: Any = typed.str.extract(r"[.,]([0-9]{1,9})\s*%").str.len_bytes().max() or 0
-            cells = replace(cells, formats={0: f"{0:.{decimals}%}"})
-    if source.wishes[column_names(source.values)[origin]].kind == "number" and is_blank.any():
+        decimals: Any = typed.str.extract(r"[.,]([0-9]{1,9})\s*%").str.len_bytes().max() or 0
+        cells = replace(cells, formats={0: f"{0:.{decimals}%}"})
+    if source.wishes[own].kind == "number" and is_blank.any():
         typed = source.texts(origin, column.index)
         is_word = is_blank & words(typed).fill_null(False).to_numpy()
         cells.held[is_word] = Held.TEXT
