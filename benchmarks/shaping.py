@@ -1,9 +1,14 @@
-"""Summarize, Filter and Calculate beside polars: uv run python benchmarks/shaping.py [ROWS]
+"""Summarize, Filter and Calculate beside polars: uv run python benchmarks/shaping.py
 
+With --window, and a display, it gives the window's longest pauses instead.
 Each side starts from its own kind of table, so that neither pays for a conversion.
 """
 
+import os
 import sys
+import tempfile
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -95,8 +100,46 @@ def jobs(frame):
     }
 
 
+def pauses(frame, folder):
+    from window import Bench, ms
+
+    from binstudio.gui.palette.items import search
+
+    os.environ["BINSTUDIO_HOME"] = folder
+    frame.write_parquet(path := Path(folder) / "sales.parquet")
+    bench = Bench()
+    bench.pause(lambda: bench.drop_file(path))
+    document, amount = bench.window.document, [{"take": "sum", "of": "amount"}]
+    print_heading("Setting up", "Longest pause")
+    for title, edits in {
+        "Summarize by Group": [
+            {"by": ["band"], "across": "region", "measures": amount, "totals": True},
+            {"by": ["day"], "chart": "lines"},
+            {"by": ["customer"], "across": None},
+        ],
+        "Filter Rows": [
+            {"conditions": {"column": "amount", "test": "less", "value": 50}},
+            {"conditions": {"column": "region", "test": "contains", "value": "1"}},
+        ],
+        "Calculate Column": [
+            {"operation": "divide", "operands": ["amount", "cost"]},
+            {"operation": "join", "operands": ["region", "band"]},
+        ],
+    }.items():
+        node = document.add(search(title)[0], (0, 200), document.flow.nodes[0].outputs)
+        found = [bench.pause(partial(bench.scene.select, [node]))]
+        found += [bench.pause(partial(document.edit, node, each)) for each in edits]
+        assert bench.window.runs.outcome(node).result
+        print_row(title, ", ".join(map(ms, found)))
+    bench.window.shut_down()
+
+
 def main():
-    rows = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000_000
+    rows = 10_000_000
+    if "--window" in sys.argv:
+        with tempfile.TemporaryDirectory() as folder:
+            pauses(sales(rows), folder)
+        return
     print_heading(f"{rows:,} rows", "Bin Studio", "polars", "Time against polars")
     for name, works in jobs(sales(rows)).items():
         (ours, theirs), _ = side_by_side(works, 3)

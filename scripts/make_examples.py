@@ -127,6 +127,22 @@ def main() -> None:
     each.add("bin_report", (0.2, 2), (bins, 1), each.data, new, path=str(FOLDER / "drift.html"))
     each.save()
 
+    each = Example(
+        "7-debt-by-age-band",
+        "Debt by age band and region",
+        "Debt is worked out for those with an income, and added up in a pivot table and a chart.",
+    )
+    conditions = [{"column": "income", "test": "not_blank"}]
+    known = each.add("filter_rows", (0, 1), each.data, conditions=conditions)
+    operands = [{"column": "income"}, {"column": "debt_percent"}, {"value": "1%"}]
+    debt = each.add("calculate_column", (0, 2), known, operation="multiply", operands=operands)
+    debt.values = debt.edited({"name": "debt"})
+    bins = each.add(binning, (0, 3), debt, bin_values="range", **bands)
+    figures = {"across": [{"column": "region"}], "measures": [{"take": "sum", "of": "debt"}]}
+    summary = each.add("summarize_by_group", (0, 4), bins, totals=True, **figures)
+    each.export((0, 5), summary, "debt-by-age-band.xlsx")
+    each.save()
+
 
 if __name__ == "__main__":
     main()

@@ -111,7 +111,7 @@ class _SeriesDrawer:
     def _point_marks(self, series: Series, tone: str) -> list[Mark]:
         values = series.numbers
         xs, ys = self._frame.point(series.places, values, series.on_right)
-        known = np.flatnonzero(~np.isnan(xs + ys))
+        known = np.flatnonzero(~np.isnan(xs + ys)).tolist()
         if series.shape == "dots":
             return [Dots(xs[known], ys[known], tone, 1.9, series.opacity)]
         if series.shape != "line" or len(known) > _MOST_DOTS:

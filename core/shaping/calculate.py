@@ -206,7 +206,7 @@ def _as_on_paper(first: Array, second: Array, operation: str) -> tuple[Array, in
         return _OF_WHOLES[operation](one, other) / scale, 0
     ratios, zeros = one / other + 0.0, np.flatnonzero(other == 0)
     ratios[zeros] = np.nan
-    return ratios, np.count_nonzero(~np.isnan(one[zeros]))
+    return ratios, int(np.count_nonzero(~np.isnan(one[zeros])))
 
 
 def _time_between(operands: Sequence[Any], unit: Any, columns: Columns) -> Any:
@@ -237,7 +237,8 @@ def _joined(operands: Sequence[Any], separator: str, columns: Columns) -> Any:
         if isinstance(operand, str):
             return lambda rows: pa.scalar(operand, _TEXT)
         if isinstance(operand.dtype, pd.StringDtype):
-            return text_cells(operand).__getitem__
+            cells = text_cells(operand)
+            return lambda rows: cells[rows]
         grouping = columns.grouping(operand)
         labels = pa.array([*grouping.labels(range(grouping.size - 1)), None], _TEXT)
         return lambda rows: pa.chunked_array([labels.take(grouping.codes[rows])])

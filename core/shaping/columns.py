@@ -82,13 +82,17 @@ class Columns:
         if period:
             return _periods(name, self.moments(column), period, year_starts)
         if kind == "text":
-            classes = classify(column)
-            return _grouping(name, classes.codes, pd.Index(classes.names, dtype="str"))
+            return text_grouping(column)
         if kind == "categorical":
-            every = pd.Categorical.from_codes(range(len(column.cat.categories)), dtype=column.dtype)  # type: ignore[arg-type]
-            return _grouping(name, column.array.codes, pd.Index(every), is_bins(column))  # type: ignore[attr-defined]
+            every = pd.CategoricalIndex(column.cat.categories, dtype=column.dtype)
+            return _grouping(name, column.array.codes, every, is_bins(column))
         values = pd.Series(self.moments(column).values) if kind == "date" else column
         return _grouping(name, *_factorized(values))
+
+
+def text_grouping(column: pd.Series) -> Grouping:
+    classes = classify(column)
+    return _grouping(str(column.name), classes.codes, pd.Index(classes.names, dtype="str"))
 
 
 def is_bins(column: pd.Series) -> bool:
@@ -110,7 +114,7 @@ def numbers_of(column: pd.Series, field: str) -> NumberColumn:
         column = column.astype("Int8")
     elif kind != shaping_type(column):
         numbers = pd.array(column.cat.categories.to_numpy())
-        column = pd.Series(numbers.take(column.array.codes, allow_fill=True))  # type: ignore[attr-defined]
+        column = pd.Series(numbers.take(column.array.codes, allow_fill=True))
     check_numbers([column], field)
     return number_column(column)
 

@@ -20,7 +20,15 @@ from ..settings.parameters import About, Kind, is_blank
 from ..settings.records import read_key, read_name, records_reader
 from ..settings.typed_dates import read_date, read_duration
 from ..settings.typed_numbers import read_number
-from .columns import Columns, DateOptions, Grouping, is_bins, numbers_of, shaping_type
+from .columns import (
+    Columns,
+    DateOptions,
+    Grouping,
+    is_bins,
+    numbers_of,
+    shaping_type,
+    text_grouping,
+)
 
 TESTS = {
     "at_least": "is at least",
@@ -110,7 +118,9 @@ def tests_for(column: pd.Series) -> dict[str, str]:
     """The tests that suit a column, with their labels. The likeliest comes first."""
     kind = shaping_type(column)
     if kind in ("numeric", "date"):
-        tests = {key: text for key, text in TESTS.items() if "contains" not in key}
+        # Dates that are text may have words among them, which this is the way to be rid of.
+        is_text = column.dtype == "str"
+        tests = {key: text for key, text in TESTS.items() if is_text or "contains" not in key}
         tests |= TESTS_OF_DATES if kind == "date" else {}
     else:
         tests = {key: text for key, text in TESTS.items() if key not in _ORDERED}
@@ -130,7 +140,7 @@ def _meets(condition: Condition, columns: Columns) -> Array:
     kind, plain = shaping_type(column), test.removeprefix("not_")
     try:
         if plain == "contains" or (kind not in ("numeric", "date") and test not in _ORDERED):
-            met, blanks = _text_meets(columns.grouping(column), plain, condition.value)
+            met, blanks = _text_meets(text_grouping(column), plain, condition.value)
         else:
             values, blanks, read = _amounts(column, kind, columns)
             met = _amount_meets(values, plain, [read(each) for each in condition.value if each])

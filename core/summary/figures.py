@@ -99,6 +99,7 @@ class Figure:
             units, scale = self._counts(codes, groups), 1.0
         else:
             units, scale = group_sums(codes, groups, self._numbers.floats(), self._weights)
+        divisors: Array | float
         if self.take == "mean":
             divisors = self._counts(codes, groups) * scale
         else:

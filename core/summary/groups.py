@@ -31,12 +31,13 @@ class Groups:
 
 
 def find_groups(groupings: Sequence[Grouping], rows: int) -> Groups:
-    codes, members = np.zeros(rows, np.int8), np.zeros((1, 0), np.intp)
+    codes: Array = np.zeros(rows, np.int8)
+    members = np.zeros((1, 0), np.intp)
     for each in groupings:
         codes = paired(codes, each.codes, each.size) if members.size else each.codes
         pairs = len(members) * each.size
         if pairs <= max(_ALWAYS_NUMBERED_IN_FULL, each.size, rows // 4):
-            used = np.arange(pairs)
+            used: Array = np.arange(pairs)
         else:
             codes, used = pd.factorize(codes, sort=True)
         members = np.column_stack([members[used // each.size], used % each.size])

@@ -48,7 +48,7 @@ class ChartView(QWidget):
 
     def picture(self) -> QImage:
         """In the colours of paper, whatever the theme, and never too small for a document."""
-        width, height = map(max, self.size().toTuple(), _LEAST_PICTURE)  # type: ignore[call-overload]
+        width, height = map(max, (self.width(), self.height()), _LEAST_PICTURE)
         size = [(side + 2 * _PICTURE_MARGIN) * SHARPNESS for side in (width, height)]
         image = QImage(size[0], size[1], QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(SHARPNESS)

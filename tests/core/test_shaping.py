@@ -84,6 +84,8 @@ def test_dates_bins_and_narrow_floats_compare_as_they_read():
         ("narrow", "at_most", "0.1"): [0],
     }.items():
         assert kept(table, condition)[0].index.tolist() == rows
+    untidy = pd.DataFrame({"day": ["2026-01-01", "2026-01-02", "TBC"]})
+    assert len(kept(untidy, ("day", "not_contains", "tbc"))[0]) == 2
     with pytest.raises(StudioError, match=r'condition on "day".*two ways'):
         kept(table, ("day", "less", "1/2/2026"))
 

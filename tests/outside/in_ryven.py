@@ -9,6 +9,7 @@ from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QApplication
 from ryven.main.Ryven import run
 
+LEFT = Qt.MouseButton.LeftButton
 package, data, project = sys.argv[1:]
 app, reopening = QApplication([]), Path(project).exists()
 window = run(
@@ -42,8 +43,22 @@ if not reopening:
     for _ in range(2):
         QTest.keyClick(control(bins, "mode"), Qt.Key.Key_Down)
     QTest.keyClicks(control(bins, "edges"), "17, 64")
+    last = applied
+    for title, values in {
+        "Calculate Column": {"operation": "multiply", "operands": ["age", 2], "name": "twice"},
+        "Filter Rows": {"conditions": [{"column": "twice", "test": "less", "value": 40}]},
+        "Summarize by Group": {},
+    }.items():
+        node = flow.create_node(kinds[title])
+        node.values = node.edited(values)
+        flow.connect_nodes(last.outputs[0], node.inputs[0])
+        last = node
+    QTest.keyClick(control(last, "across"), Qt.Key.Key_End)
+    QTest.mouseClick(last.gui.inspector_widget.form.fields["across"].editor.rows[0].remove, LEFT)
     window.save_project(project)
-source, bins, applied = flow.nodes
+source, bins, applied, *_, summary = flow.nodes
 bins.gui.inspector_widget.load()
 counts = applied.outputs[0].val.payload["age_quantized"].value_counts(sort=False).tolist()
-print(json.dumps({"fields": list(bins.gui.inspector_widget.form.fields)[:2], "counts": counts}))
+young = summary.outputs[0].val.payload["Count of rows"].tolist()
+fields = list(bins.gui.inspector_widget.form.fields)[:2]
+print(json.dumps({"fields": fields, "counts": counts, "young": young}))

@@ -18,5 +18,6 @@ def test_a_project_with_our_nodes_saves_and_reopens_in_stock_ryven(people, tmp_p
         assert json.loads(output.splitlines()[-1]) == {
             "fields": ["mode", "edges"],
             "counts": [18, 47, 35],
+            "young": [18, 2, 0],
         }
     assert project.stat().st_size < 20_000
