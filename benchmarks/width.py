@@ -22,8 +22,9 @@ from measure import (
 
 from binstudio.core import group_data_into_bins, read_table, write_table
 from binstudio.core.binning.modes import MODES
-from binstudio.core.report.measures import ReportOptions, bin_report
+from binstudio.core.report.measures import bin_report
 from binstudio.core.report.page import report_page
+from binstudio.core.report.settings import ReportOptions
 from binstudio.core.shaping.split import SplitOptions, split_rows
 from binstudio.core.transforms.clusters import ClusterOptions, fit_clusters
 from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators

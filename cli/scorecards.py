@@ -8,8 +8,10 @@ import click
 
 from binstudio.core import load_transform
 from binstudio.core.base.words import quoted
-from binstudio.core.report.measures import ReportOptions, bin_report
+from binstudio.core.report.measures import bin_report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
+from binstudio.core.report.settings import ReportOptions
+from binstudio.core.report.tables import flat_table
 from binstudio.core.scorecard.build import fit_scorecard
 from binstudio.core.scorecard.settings import ScorecardOptions
 from binstudio.core.tables.options import WRITE_SUFFIXES, ReadOptions, WriteOptions
@@ -63,7 +65,7 @@ def scorecard_command(
 @transform_argument
 @source_argument
 @output_flag
-@click.option("--compare", type=FILE, help="A second file, to check for drift.")
+@click.option("--compare", type=FILE, help="A second file, such as a hold-out or newer data.")
 @overwrite_flag
 @flags_for(ReportOptions)
 @flags_for(ReadOptions)
@@ -75,7 +77,7 @@ def report_command(
     overwrite: bool,
     **flags: Any,
 ) -> None:
-    """Explain the bins in a web page, a workbook or a table.
+    """Explain bins or a scorecard in a web page, a workbook or a table.
 
     \b
     binstudio report age.transform.json train.csv -o report.html --compare new.csv
@@ -88,7 +90,8 @@ def report_command(
         read = partial(read_file, options=reading, remembered=transform.read_as)
         second = read(compare).table if compare else None
         report = bin_report(transform, read(source).table, options, second)
+        report = report.from_files([source.name, compare.name if compare else None])
         if suffix in REPORT_SUFFIXES:
             save_report(report, output)
         else:
-            write_file(report.table(), output, WriteOptions())
+            write_file(flat_table(report), output, WriteOptions())

@@ -117,6 +117,10 @@ class Measures:
         return self._each("target_weight")
 
     @cached_property
+    def target_rows(self) -> Array:
+        return self._each("target_rows", np.int64)
+
+    @cached_property
     def events(self) -> Array:
         return self._each("events")
 
@@ -145,7 +149,7 @@ class Measures:
 
     @cached_property
     def weights_of_evidence(self) -> Array:
-        row = self.target_weights.sum() / max(self._each("target_rows").sum(), 1)
+        row = self.target_weights.sum() / max(self.target_rows.sum(), 1)
         return _log_ratios(self.non_events, self.events, row, row)
 
     @property

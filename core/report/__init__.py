@@ -1,1 +1,2 @@
-"""The bin report: `measures` works out the figures; `page` and `workbook` present them."""
+"""The report on bins or a scorecard. `measures` gathers the figures. `tables`, `charts`, `findings`
+and `about` put them for people, and `page` and `workbook` lay those out, as the window does."""

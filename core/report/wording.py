@@ -1,75 +1,130 @@
-"""The report's sentences and number formats, shared by the page, the workbook and the window."""
+"""The headings of figures, with how each is written and what it means, and tables made of them."""
 
-from typing import Any
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import pandas as pd
 
 from ..base.decimals import shortened
-from ..base.words import counted, listed, quoted
-from .measures import DRIFTS, STRENGTHS, Report
 
-PERCENTAGES = ("Share", "Second share", "Event rate", "Variation explained")
-AMOUNTS = ("Target mean",)
+Style: TypeAlias = Literal["text", "count", "amount", "ratio", "percent"]
 
-MEANINGS = {
-    "Event rate": "The share of a bin's rows that have the outcome of interest.",
-    "Weight of evidence": "Above 0, the bin has fewer events than average; below 0, more. It is "
-    "ln(share of non-events / share of events).",
-    "Information value": "How well a column's bins separate the two outcomes. By the usual rule, "
-    "under 0.02 is not predictive, to 0.1 weak, to 0.3 medium and to 0.5 strong. Above that, "
-    "check that the column does not give the outcome away.",
-    "Entropy": "How mixed the outcomes in a bin are, in bits. 0 means all alike.",
-    "Information gain": "How many bits of that uncertainty knowing the bin removes.",
-    "Variation explained": "The share of the target's variance that lies between the bins.",
-    "Stability index": "How far the second dataset's shares have moved (the population stability "
-    "index). Under 0.1 is stable, to 0.25 is some drift, and above that the bins need refitting.",
+# The usual rules of thumb in credit scoring.
+SOME_DRIFT, LARGE_DRIFT, LEAST_PREDICTIVE = 0.1, 0.25, 0.02
+_STRENGTHS = {
+    LEAST_PREDICTIVE: "Not predictive",
+    0.1: "Weak",
+    0.3: "Medium",
+    0.5: "Strong",
+    math.inf: "Very strong",
+}
+_DRIFTS = {
+    SOME_DRIFT: "Stable",
+    LARGE_DRIFT: "Some drift: keep an eye on it",
+    math.inf: "Large drift: refit",
 }
 
 
-def shown(heading: str, value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    if pd.isna(value):
-        return "–"
-    if heading in PERCENTAGES:
-        return f"{value:.1%}"
-    if heading in AMOUNTS:
-        return f"{shortened(float(value), 4):,}".removesuffix(".0")
-    return f"{value:.3f}" if isinstance(value, float) else f"{value:,}"
+class Heading(NamedTuple):
+    title: str
+    style: Style = "text"
+    meaning: str = ""
+
+    @property
+    def second(self) -> "Heading":
+        """For the same figure of the second dataset."""
+        return Heading(f"Second {self.title.lower()}", self.style)
+
+    def written(self, value: Any) -> str:
+        if isinstance(value, str):
+            return value
+        if pd.isna(value):
+            return "–"
+        if self.style == "count":
+            return f"{value:,.0f}"
+        if self.style == "amount":
+            short = round(value) if abs(value) >= 1000 else shortened(float(value), 4)
+            return f"{short:,}".removesuffix(".0")
+        return f"{value:z.1%}" if self.style == "percent" else f"{value:z.3f}"
 
 
-def meanings(report: Report) -> dict[str, str]:
-    """Only of the figures that this report holds."""
-    headings = set(report.table().columns)
-    return {term: text for term, text in MEANINGS.items() if term in headings}
+COLUMN, GROUP, DATASET = Heading("Column"), Heading("Group"), Heading("Dataset")
+ROWS, WEIGHT = Heading("Rows", "count"), Heading("Weight", "amount")
+SHARE, EVENTS = Heading("Share", "percent"), Heading("Events", "amount")
+POINTS, TARGET_MEAN = Heading("Points", "count"), Heading("Target mean", "amount")
+EVENT_RATE = Heading(
+    "Event rate", "percent", "The share of a bin's rows that have the outcome of interest."
+)
+EVIDENCE = Heading(
+    "Weight of evidence",
+    "ratio",
+    "Above 0, the bin has fewer events than average; below 0, more. It is "
+    "ln(share of non-events / share of events).",
+)
+INFORMATION_VALUE = Heading(
+    "Information value",
+    "ratio",
+    "How well a column's bins separate the two outcomes. By the usual rule, under 0.02 is not "
+    "predictive, to 0.1 weak, to 0.3 medium and to 0.5 strong. Above that, check that the column "
+    "does not give the outcome away.",
+)
+ENTROPY = Heading(
+    "Entropy", "ratio", "How mixed the outcomes in a bin are, in bits. 0 means all alike."
+)
+INFORMATION_GAIN = Heading(
+    "Information gain", "ratio", "How many bits of uncertainty knowing the bin removes."
+)
+VARIATION_EXPLAINED = Heading(
+    "Variation explained", "percent", "The share of the target's variance that lies between bins."
+)
+STABILITY = Heading(
+    "Stability index",
+    "ratio",
+    "How far the bins' shares have moved from those of the first dataset (the population stability "
+    "index). Under 0.1 is stable, to 0.25 is some drift, and above that the bins need refitting.",
+)
+MEANINGS = {
+    each.title: each.meaning
+    for each in (EVENT_RATE, EVIDENCE, INFORMATION_VALUE, ENTROPY, VARIATION_EXPLAINED)
+}
 
 
-def findings(report: Report) -> list[str]:
-    second = (
-        f", compared with {report.second_rows:,} in a second dataset" if report.second_rows else ""
-    )
-    lines = [
-        f"{counted(len(report.columns), 'column')} over {counted(report.rows, 'row')}{second}."
-    ]
-    best, target = report.columns[0], quoted(report.target)
-    if value := best.overall.get("Strength"):
-        if value == next(iter(STRENGTHS.values())):
-            lines.append(f"No column predicts {target}.")
-        else:
-            figure = f"information value {best.overall['Information value']:.2f}, {value.lower()}"
-            lines.append(f"The best predictor of {target} is {quoted(best.name)} ({figure}).")
-        lines.append(f"An event is a row where {target} is {quoted(report.event)}.")
-    elif report.target:
-        lines.append(f"The column that says most about {target} is {quoted(best.name)}.")
-    if report.second_rows:
-        _, some, large = (
-            [column.name for column in report.columns if column.overall["Drift"] == verdict]
-            for verdict in DRIFTS.values()
-        )
-        if large:
-            lines.append(f"{listed(large)} drifted so far that the bins should be refitted.")
-        if some:
-            lines.append(f"{listed(some)} drifted a little, which is worth watching.")
-        if not (some or large):
-            lines.append("Nothing has drifted: the second dataset looks like the first.")
-    return lines
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Mapping[Heading, Any]
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame({heading.title: each for heading, each in self.columns.items()})
+
+    @cached_property
+    def headings(self) -> dict[str, Heading]:
+        return {each.title: each for each in self.columns}
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        return {each.title: each.meaning for each in self.columns if each.meaning}
+
+    def shown(self, title: str, value: Any) -> str:
+        return self.headings[title].written(value)
+
+    def without(self, *headings: Heading) -> "Table":
+        return Table(self.title, {h: each for h, each in self.columns.items() if h not in headings})
+
+
+def shown(title: str, value: Any) -> str:
+    """A bin's figure, as the report writes it."""
+    known = {each.title: each for each in (ROWS, WEIGHT, SHARE, EVENTS, EVENT_RATE, TARGET_MEAN)}
+    return known.get(title, EVIDENCE).written(value)
+
+
+def strength(information_value: float) -> str:
+    return next(words for below, words in _STRENGTHS.items() if information_value < below)
+
+
+def drift(stability: float) -> str:
+    return next(words for below, words in _DRIFTS.items() if stability < below)

@@ -1,41 +1,91 @@
-"""The report as a workbook: a summary, every bin, and a chart for each column."""
+"""The report as a workbook: the findings, a sheet for each table, and the charts."""
 
 import io
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
 
-import pandas as pd
-
+from ..charts.description import TONES, Chart
 from ..charts.workbook import add_chart_sheet
 from ..tables.workbook.writer import check_fits, new_workbook, write_sheet, write_text
-from .chart import bins_chart
+from . import charts, score_tables, tables
+from .about import about_table, settings_table
+from .findings import findings
 from .measures import Report
-from .wording import PERCENTAGES, findings, meanings
+from .wording import LARGE_DRIFT, Table
 
-_MOST_CHARTS = 50
+_MOST_CHARTS = 200
 _NOTES_WIDTH, _LINE_POINTS = 100, 15
+_FORMATS = {"percent": "0.0%", "ratio": "#,##0.000", "amount": "#,##0.000"}
 
 
 def report_workbook(report: Report) -> bytes:
-    bins = pd.concat([column.bins for column in report.columns], ignore_index=True)
-    check_fits(*bins.shape)
+    sheets = list(_tables(report))
+    for each in sheets:
+        check_fits(*each.frame.shape)
     packed = io.BytesIO()
     with new_workbook(packed) as book:
-        notes = book.add_worksheet("Findings")
-        notes.set_column(0, 0, _NOTES_WIDTH, book.add_format({"text_wrap": True}))
-        write_text(notes, 0, 0, "Bin report", book.add_format({"bold": True, "font_size": 16}))
-        glossary = [f"{term}: {text}" for term, text in meanings(report).items()]
-        for row, line in enumerate([report.description, "", *findings(report), "", *glossary], 1):
-            write_text(notes, row, 0, line)
-            # Not every spreadsheet grows a row to fit its wrapped text.
-            notes.set_row(row, _LINE_POINTS * (len(line) // _NOTES_WIDTH + 1))
-        for title, table in (("Columns", report.summary()), ("Bins", bins)):
-            formats = {
-                str(name): "0.0%" if name in PERCENTAGES else "#,##0.000"
-                for name, column in table.items()
-                if column.dtype.kind == "f"
-            }
-            write_sheet(book, title, table, formats)
-        add_chart_sheet(book, "Charts", list(map(bins_chart, report.columns[:_MOST_CHARTS])))
+        _write_notes(book, report, sheets)
+        for each in sheets:
+            _write_table(book, each)
+        if report.segments:
+            scale = {"type": "2_color_scale", "min_color": "white", "max_color": TONES["bar"]}
+            ends = {"min_type": "num", "min_value": 0, "max_type": "num", "max_value": LARGE_DRIFT}
+            stability = tables.stability_table(report)
+            _write_table(book, stability).conditional_format(
+                1, 1, len(stability.frame), len(report.segments.labels), scale | ends
+            )
+        add_chart_sheet(book, "Charts", list(islice(_charts(report), _MOST_CHARTS)))
         for sheet in book.worksheets():
             sheet.set_landscape()
             sheet.fit_to_pages(1, 0)
     return packed.getvalue()
+
+
+def _tables(report: Report) -> Iterator[Table]:
+    if scores := report.scores:
+        yield score_tables.points_table(scores.card)
+        yield score_tables.terms_table(scores.card)
+        if scores.card.left_out:
+            yield score_tables.left_out_table(scores.card)
+        yield score_tables.performance_table(report, scores)
+        yield score_tables.gains_table(report, scores)
+        yield score_tables.cut_off_table(report, scores)
+    yield from (tables.ranking(report), tables.bins_table(report), settings_table(report))
+    if report.segments:
+        yield tables.segment_bins_table(report)
+
+
+def _charts(report: Report) -> Iterator[Chart]:
+    if scores := report.scores:
+        if scores.performances[0].has_both_classes:
+            yield charts.roc_chart(report, scores)
+        yield from (charts.score_chart(report, scores, at) for at in range(len(report.datasets)))
+    for column in report.columns:
+        for each in charts.drawn_groups(column):
+            yield charts.bins_chart(report, each)
+            if report.segments:
+                yield charts.segment_chart(report, each)
+
+
+def _write_notes(book: Any, report: Report, sheets: list[Table]) -> None:
+    notes = book.add_worksheet("Findings")
+    notes.set_column(0, 0, _NOTES_WIDTH, book.add_format({"text_wrap": True}))
+    write_text(notes, 0, 0, report.title, book.add_format({"bold": True, "font_size": 16}))
+    facts = zip(*about_table(report).columns.values(), strict=True)
+    meanings = {term: text for each in sheets for term, text in each.meanings.items()}
+    limits = (
+        f"Charts: at most {_MOST_CHARTS} are drawn, and of a column binned within groups, those of "
+        f"the {charts.MOST_GROUPS_DRAWN} largest. The tables hold every bin."
+    )
+    about, glossary = ([f"{a}: {b}" for a, b in each] for each in (facts, meanings.items()))
+    for row, line in enumerate([*findings(report), "", *about, limits, "", *glossary], 1):
+        write_text(notes, row, 0, line)
+        # Not every spreadsheet grows a row to fit its wrapped text.
+        notes.set_row(row, _LINE_POINTS * (len(line) // _NOTES_WIDTH + 1))
+
+
+def _write_table(book: Any, table: Table) -> Any:
+    fractions = (each for each in table.columns if table.frame[each.title].dtype.kind == "f")
+    formats = {each.title: _FORMATS[each.style] for each in fractions}
+    return write_sheet(book, table.title, table.frame, formats)

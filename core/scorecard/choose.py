@@ -69,8 +69,8 @@ def choose(
             break
         worst = int(contrary.argmax())
         out[kept[worst]] = candidates[kept[worst]].left_out("contrary")
-        model, start = None, np.delete(model.coefficients, worst + 1)
-    return [candidates[at] for at in kept], model, [out[at] for at in sorted(out)]
+        start = np.delete(model.coefficients, worst + 1)
+    return [candidates[at] for at in kept], model if kept else None, [out[at] for at in sorted(out)]
 
 
 def _fault_alone(candidate: Candidate, min_iv: float) -> Why | None:

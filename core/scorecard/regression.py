@@ -51,7 +51,7 @@ class Design:
             log_odds = coefficients @ block
             log_chances = -np.logaddexp(0, -log_odds)
             chances, others = np.exp(log_chances), np.exp(log_chances - log_odds)
-            height += weights @ (log_chances - log_odds * ~is_event)
+            height += float(weights @ (log_chances - log_odds * ~is_event))
             slope += block @ (weights * np.where(is_event, others, -chances))
             block *= np.sqrt(weights * chances * others)
             curvature += block @ block.T

@@ -10,15 +10,19 @@ from qtpy.QtWidgets import QMenu, QWidget
 from ryvencore.NodePort import NodeOutput
 
 from binstudio.core import ITransform
+from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.formulas.dialects import DIALECTS
+from binstudio.core.report.columns import BinsReport
 from binstudio.core.report.measures import Report
+from binstudio.core.scorecard.card import Scorecard
 from binstudio.core.summary.summarize import Summary
 from binstudio.nodes.experiment import declaration_of, node_of
-from binstudio.nodes.node import Carries
+from binstudio.nodes.node import Carries, StudioNode
 
 from ..session.runs import Runs
 from ..visualize.dataset_view import DatasetView
-from ..visualize.report_view import ReportView
+from ..visualize.report.scorecard import PointsView
+from ..visualize.report.view import ReportView
 from ..visualize.summary_view import SummaryView
 from ..visualize.viewer import Viewer, transform_view
 from ..widgets.basic import action
@@ -29,6 +33,8 @@ from .saving import Saving
 
 class PortActions(QObject):
     said = Signal(str)
+    bins_wanted = Signal(object, str, object)
+    """With the node that fitted them, their column and their group."""
 
     def __init__(self, window: QWidget, runs: Runs, flows: FlowActions) -> None:
         super().__init__(window)
@@ -36,7 +42,7 @@ class PortActions(QObject):
         self.saving = Saving(window, runs, flows)
         self._copying = Copying(window, runs, self.saving)
         self._viewed: dict[Viewer, bytes] = {}
-        self.saving.saved.connect(self._tell_of_saving)
+        self.saving.saved.connect(self._tell)
         self._copying.copied.connect(self.said)
         runs.updated.connect(self._mark_outdated)
 
@@ -77,7 +83,10 @@ class PortActions(QObject):
         assert outcome and outcome.result
         view: QWidget
         if isinstance(report := outcome.result.view, Report):
-            view = ReportView(report, lambda: save(view, node.name, report))
+            view = ReportView(report, lambda shown: save(view, node.name, shown))
+            view.opened.connect(lambda bins: self._open_bins(node, bins, view.window()))
+        elif isinstance(carried, Scorecard):
+            view = PointsView(carried)
         elif isinstance(summary := outcome.result.view, Summary):
             source = outcome.result.source
             view = SummaryView("Save...", lambda: save(view, node.name, summary, source))
@@ -91,12 +100,26 @@ class PortActions(QObject):
         self._viewed[viewer] = outcome.key
         viewer.finished.connect(lambda: self._viewed.pop(viewer, None))
 
+    def _open_bins(self, node: StudioNode, bins: BinsReport, viewer: QWidget) -> None:
+        """A transformation comes in by a node's first input, so that leads to where it was made."""
+        while self._runs.has(node) and node.inputs and node.settings_type is not BinningOptions:
+            if (source := node.flow.connected_output(node.inputs[0])) is None:
+                break
+            node = node_of(source)
+        if self._runs.has(node) and node.settings_type is BinningOptions:
+            self.bins_wanted.emit(node, bins.column, bins.binning.group)
+            viewer.close()
+        else:
+            self._tell("These bins were not made in this flow, so it cannot edit them.", viewer)
+
     def _mark_outdated(self) -> None:
         for viewer, key in self._viewed.items():
             viewer.outdated.setVisible(not self._runs.is_current(key))
 
-    def _tell_of_saving(self, message: str, window: Viewer) -> None:
-        (window.say if window in self._viewed else self.said.emit)(message)
+    def _tell(self, message: str, window: QWidget) -> None:
+        (window.say if isinstance(window, Viewer) and window in self._viewed else self.said.emit)(
+            message
+        )
 
     def _with_result(self, port: NodeOutput, use: Callable[[Any], None]) -> None:
         """An output that is not there yet is computed first. No file is exported for that."""

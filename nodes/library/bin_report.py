@@ -1,10 +1,13 @@
+from dataclasses import replace
 from typing import Annotated, Any
 
-from binstudio.core.report.measures import ReportOptions, bin_report
+from binstudio.core.report.measures import bin_report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
+from binstudio.core.report.settings import ReportOptions
+from binstudio.core.report.tables import flat_table
 from binstudio.core.settings.parameters import About, Kind
 
-from ..node import Carries, Port, Result, StudioNode
+from ..node import Carries, Payload, Port, Result, StudioNode
 
 
 class ReportSettings(ReportOptions, frozen=True, kw_only=True):
@@ -21,8 +24,9 @@ class ReportSettings(ReportOptions, frozen=True, kw_only=True):
 
 
 class BinReport(StudioNode):
-    """Explains the bins: the rows in each, how well each column predicts a target, and how far
-    a second dataset has drifted. It can be saved as a web page or a workbook."""
+    """Explains bins or a scorecard: the rows in each bin, how well each column and the score
+    predict a target, and whether that holds in a second dataset or over time.
+    It can be saved as a web page or a workbook."""
 
     identifier = "bin_report"
     title = "Bin Report"
@@ -36,6 +40,8 @@ class BinReport(StudioNode):
         "psi",
         "stability",
         "scorecard",
+        "gini",
+        "hold-out",
     ]
     takes = (
         Port("Transformation", Carries.TRANSFORM),
@@ -48,7 +54,12 @@ class BinReport(StudioNode):
     def compute(self, settings: ReportSettings, *inputs: Any) -> Result:
         transform, dataset, second = inputs
         report = bin_report(transform, dataset, settings, second)
-        return Result((report.table(),), report)
+        return Result((flat_table(report),), report)
+
+    def run(self, settings: ReportSettings, inputs: list[Payload | None]) -> Result:
+        result = super().run(settings, inputs)
+        files = [each.source.path.name if each and each.source else None for each in inputs[1:]]
+        return replace(result, view=result.view.from_files(files))
 
     def export(self, settings: ReportSettings, result: Result) -> None:
         save_report(result.view, str(settings.path))

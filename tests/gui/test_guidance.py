@@ -37,7 +37,7 @@ def test_a_report_gets_the_fitted_data_and_agrees_with_the_editor(opened):
     opened.keys("F5")
     columns = opened.window.runs.outcome(report).result.view.columns
     (age,) = [each for each in columns if each.name == "age"]
-    assert worth == f"Information value {age.overall['Information value']:.3f}"
+    assert worth == f"Information value {age.information_value:.3f}"
 
 
 def test_an_open_result_says_when_the_flow_has_moved_on(opened):

@@ -1,13 +1,16 @@
 import zipfile
 from math import log, log2
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
 from binstudio.core import group_data_into_bins, read_table
-from binstudio.core.report.measures import ReportOptions, bin_report
+from binstudio.core.report.measures import bin_report
 from binstudio.core.report.save import save_report
+from binstudio.core.report.settings import ReportOptions
+from binstudio.core.report.tables import flat_table, ranking
 from support import command
 
 
@@ -29,28 +32,29 @@ def bits(share):
 
 def test_the_figures_match_a_table_worked_by_hand(loans):
     report = report_of(loans, loans.assign(x=[1] * 70 + [9] * 30))
-    x, noise = report.columns
+    x, noise = ranking(report).frame.to_dict("records")
+    bins = flat_table(report).head(2)
     woe = [log((30 / 85) / (10 / 15)), log((55 / 85) / (5 / 15))]
-    assert x.bins["Weight of evidence"].tolist() == pytest.approx(woe)
-    assert x.bins["Event rate"].tolist() == pytest.approx([10 / 40, 5 / 60])
-    assert x.bins["Entropy"].tolist() == pytest.approx([bits(1 / 4), bits(1 / 12)])
-    assert x.overall == {
-        "Information value": pytest.approx(
-            (30 / 85 - 10 / 15) * woe[0] + (55 / 85 - 5 / 15) * woe[1]
-        ),
-        "Strength": "Strong",
-        "Information gain": pytest.approx(bits(0.15) - 0.4 * bits(1 / 4) - 0.6 * bits(1 / 12)),
-        "Stability index": pytest.approx(0.3 * log(0.7 / 0.4) - 0.3 * log(0.3 / 0.6)),
-        "Drift": "Large drift: refit",
-    }
-    assert (noise.overall["Strength"], noise.overall["Drift"]) == ("Not predictive", "Stable")
+    assert bins["Weight of evidence"].tolist() == pytest.approx(woe)
+    assert bins["Event rate"].tolist() == pytest.approx([10 / 40, 5 / 60])
+    assert bins["Second event rate"].tolist() == pytest.approx([15 / 70, 0])
+    assert bins["Entropy"].tolist() == pytest.approx([bits(1 / 4), bits(1 / 12)])
+    worth = (30 / 85 - 10 / 15) * woe[0] + (55 / 85 - 5 / 15) * woe[1]
+    assert x["Information value"] == pytest.approx(worth)
+    gain = bits(0.15) - 0.4 * bits(1 / 4) - 0.6 * bits(1 / 12)
+    assert x["Information gain"] == pytest.approx(gain)
+    assert x["Stability index"] == pytest.approx(0.3 * log(0.7 / 0.4) - 0.3 * log(0.3 / 0.6))
+    assert (x["Strength"], x["Drift"]) == ("Strong", "Large drift: refit")
+    assert (noise["Strength"], noise["Drift"]) == ("Not predictive", "Stable")
 
 
 def test_blanks_are_counted_and_an_amount_gets_its_means():
     table = pd.DataFrame({"x": [1] * 15 + [9] * 14 + [None], "y": range(30)})
-    bins = report_of(table).table()
+    bins = flat_table(report_of(table))
     assert bins["Range"].tolist() == ["5 or less", "over 5", "blank"]
     assert bins["Rows"].tolist() == [15, 14, 1] and bins["Target mean"].tolist() == [7, 21.5, 29]
+    between = np.var([7] * 15 + [21.5] * 14 + [29])
+    assert bins["Variation explained"][0] == pytest.approx(between / np.var(range(30)))
 
 
 def test_names_stay_text_in_the_page_and_the_workbook(loans, tmp_path):

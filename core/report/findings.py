@@ -1,0 +1,130 @@
+"""What a report found, in a few sentences."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..base.words import counted, listed, quoted
+from . import wording as w
+from .measures import Report
+from .order import Order
+from .scores import ScoreReport
+
+_MOST_NAMED = 6
+
+
+def findings(report: Report) -> list[str]:
+    first, *second = report.datasets
+    compared = f", compared with {second[0].rows:,} in a second dataset" if second else ""
+    lines = [
+        f"{counted(len(report.columns), 'column')} over {counted(first.rows, 'row')}{compared}."
+    ]
+    if report.target and report.has_event:
+        outcome = f"{quoted(report.target.name)} is {quoted(report.target.event)}"
+        lines.append(f"An event is a row where {outcome}.")
+    if report.scores:
+        lines += _of_scores(report.scores)
+    lines += _of_predictors(report)
+    if second:
+        lines += _of_order(report)
+        lines += _of_drift(report)
+    lines += _of_segments(report)
+    lines += _of_what_is_missing(report)
+    return lines
+
+
+def _named(names: list[str]) -> str:
+    return listed(names, most=_MOST_NAMED)
+
+
+def _of_scores(scores: ScoreReport) -> Iterator[str]:
+    first, *later = scores.performances
+    if first.has_both_classes:
+        held_out = "".join(
+            f"; in the second dataset, {each.gini:.3f} and {each.ks:.3f}"
+            for each in later
+            if each.has_both_classes
+        )
+        yield f"The scores have a Gini of {first.gini:.3f} and a KS of {first.ks:.3f}{held_out}."
+    if later and (stability := scores.stability(scores.bands[1])) >= w.SOME_DRIFT:
+        yield f"The scores themselves have drifted (stability index {stability:.2f})."
+
+
+def _of_predictors(report: Report) -> Iterator[str]:
+    if not report.target:
+        return
+    best, target = report.columns[0], quoted(report.target.name)
+    among = "Of the columns in the scorecard" if report.scores else "Of the columns binned"
+    if (worth := best.information_value) is None:
+        yield f"{among}, {quoted(best.name)} says most about {target}."
+    elif worth < w.LEAST_PREDICTIVE:
+        yield f"{among}, none has bins that predict {target}."
+    else:
+        figure = f"information value {worth:.2f}, {w.strength(worth).lower()}"
+        yield f"{among}, {quoted(best.name)} predicts best ({figure})."
+    leaks = [each.name for each in report.columns if each.is_leak]
+    if report.scores:
+        leaks += [each.name for each in report.scores.card.left_out if each.why == "leak"]
+    if leaks:
+        yield f"The classes are told apart perfectly by {_named(leaks)}, which is likely a leak."
+
+
+def _of_order(report: Report) -> Iterator[str]:
+    if not report.has_hold_out:
+        if report.has_rates:
+            yield "The second dataset has no such target, so its rates were not checked."
+        return
+    breaks, wavers, holds, unknown = (
+        [each.name for each in report.columns if each.order is order]
+        for order in (Order.BREAKS, Order.WAVERS, Order.HOLDS, Order.UNKNOWN)
+    )
+    start = "In the second dataset the order of the rates"
+    if breaks:
+        yield f"{start} breaks down for {_named(breaks)}, by more than chance."
+    if wavers:
+        yield f"{'It also' if breaks else start} differs for {_named(wavers)}, but within chance."
+    if holds and not (breaks or wavers or unknown):
+        yield f"{start} holds for every column."
+    if unknown:
+        yield f"There are too few rows or bins to check the order of rates for {_named(unknown)}."
+
+
+def _of_drift(report: Report) -> Iterator[str]:
+    figures = {each.name: each.stability or 0 for each in report.columns}
+    large = [name for name, each in figures.items() if each >= w.LARGE_DRIFT]
+    some = [name for name, each in figures.items() if w.SOME_DRIFT <= each < w.LARGE_DRIFT]
+    if large:
+        yield f"{_named(large)} drifted so far that the bins should be refitted."
+    if some:
+        yield f"{_named(some)} drifted a little, which is worth watching."
+    if not (some or large):
+        yield "Every column's bins hold much the same shares of rows in both datasets."
+
+
+def _of_segments(report: Report) -> Iterator[str]:
+    if not (segments := report.segments):
+        return
+    figures = np.array([each.segment_stabilities for each in report.columns])
+    column, segment = divmod(int(figures.argmax()), len(segments.labels))
+    each = segments.period or f"group of {quoted(segments.name)}"
+    if figures.max() < w.SOME_DRIFT:
+        yield f"Every column is stable in every {each}."
+    else:
+        worst = report.columns[column]
+        rows = sum(int(own.by_segment[segment].rows.sum()) for own in worst.groups)
+        yield (
+            f"By {each}, the largest drift is that of {quoted(worst.name)} in "
+            f"{quoted(segments.labels[segment])} (stability index {figures.max():.2f}, over "
+            f"{counted(rows, 'row')})."
+        )
+
+
+def _of_what_is_missing(report: Report) -> Iterator[str]:
+    groups = report.columns[0].groups
+    placed = sum(m.rows.sum() for own in groups for m in (own.first, own.second) if m)
+    if lost := sum(each.rows for each in report.datasets) - int(placed):
+        yield f"The bins leave out {counted(lost, 'row')} whose group was not seen in fitting."
+    if report.scores and (names := [each.name for each in report.scores.card.left_out]):
+        yield f"Left out of the scorecard: {_named(names)}."
+    if names := report.not_considered:
+        yield f"Not binned, and so not considered: {_named(names)}."

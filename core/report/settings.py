@@ -1,0 +1,62 @@
+"""The parameters of Bin Report."""
+
+from typing import Annotated
+
+from ..binning.settings import EventParameter
+from ..columns.periods import Period
+from ..settings.parameters import About, Kind, Settings
+
+
+class ReportOptions(Settings, frozen=True, kw_only=True):
+    target: Annotated[
+        str | None,
+        About(
+            Kind.COLUMN,
+            "Target column",
+            "The outcome to measure each bin against.",
+            placeholder="As when the bins were fitted",
+        ),
+    ] = None
+    event: EventParameter = None
+    over: Annotated[
+        str | None,
+        About(
+            Kind.COLUMN,
+            "Over time or by segment",
+            "A column of dates or groups. The report then shows stability and rates in each.",
+            placeholder="None",
+        ),
+    ] = None
+    period: Annotated[
+        Period | None,
+        About(
+            Kind.CHOICE,
+            "Take dates by",
+            "For a column of dates.",
+            choices={each: each.title() for each in ("year", "quarter", "month", "week", "day")},
+            when=("over", None),
+            placeholder="What suits their span",
+        ),
+    ] = None
+    day_first: Annotated[
+        bool | None,
+        About(
+            Kind.SWITCH,
+            "Day first",
+            "Whether 01/02/2026 is 1 February, where the dates themselves do not settle it.",
+            advanced=True,
+            placeholder="Detect",
+        ),
+    ] = None
+    cut_off: Annotated[
+        int | None,
+        About(
+            Kind.WHOLE,
+            "Cut-off",
+            "For a scorecard: the least score that is accepted. It can be dragged in the report.",
+            low=-(10**9),
+            high=10**9,
+            advanced=True,
+            placeholder="Where the classes are furthest apart",
+        ),
+    ] = None

@@ -1,0 +1,1 @@
+"""A report and a scorecard on screen. What they say comes from core/report."""
