@@ -93,12 +93,15 @@ def main() -> None:
     each = Example(
         "4-credit-scorecard",
         "Credit scorecard",
-        "Monotonic bins are written as weights of evidence, and a report ranks the columns.",
+        "Bins and points are learnt from 70% of the rows, and a report checks them on the rest.",
     )
-    settings = {"mode": "monotonic", "n_bins": 6, "bin_values": "woe", "missing_bin": True}
-    bins = each.add(binning, (-0.5, 1), each.data, **settings, **scored)
-    each.export((-0.7, 2), bins, "weights-of-evidence.csv")
-    each.add("bin_report", (0.35, 2), (bins, 1), each.data, path=str(FOLDER / "scorecard.html"))
+    split = each.add("split_data", (0, 1), each.data, stratify="defaulted")
+    chosen = ["age", "income", "debt_percent", "months_with_us", "region"]
+    bins = each.add(binning, (-0.9, 2), split, mode="monotonic", n_bins=6, columns=chosen, **scored)
+    card = each.add("build_scorecard", (-0.6, 3), (bins, 1), split, add_reasons=True)
+    each.export((-0.9, 4), card, "scores.csv")
+    report = {"path": str(FOLDER / "scorecard.html"), "over": "region"}
+    each.add("bin_report", (0.2, 4), (card, 1), split, (split, 1), **report)
     each.save()
 
     each = Example(

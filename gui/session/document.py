@@ -17,7 +17,7 @@ from binstudio.core.base.words import folded, quoted
 from binstudio.core.settings.parameters import Kind, Values
 from binstudio.nodes.experiment import Experiment, Wire, declaration_of, node_of
 from binstudio.nodes.flow_file import FLOW_FORMAT, FlowRecord, build_parts, to_record, with_paths
-from binstudio.nodes.node import StudioNode
+from binstudio.nodes.node import Carries, StudioNode
 from binstudio.nodes.runner import is_network_path
 
 from ..palette.items import Entry
@@ -161,7 +161,8 @@ class Document(QObject):
     def _fitted_data_wires(
         self, node: StudioNode, wires: list[Wire], fitter: StudioNode
     ) -> list[Wire]:
-        source = self.flow.connected_output(fitter.inputs[0]) if fitter.inputs else None
+        datasets = [inp for inp in fitter.inputs if declaration_of(inp).carries is Carries.DATASET]
+        source = self.flow.connected_output(datasets[0]) if datasets else None
         free = [inp for inp in node.inputs if all(inp is not end for _, end in wires)]
         return [(source, inp) for inp in free if source and declaration_of(inp).wants_fitted_data]
 

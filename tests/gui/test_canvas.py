@@ -74,7 +74,7 @@ def test_every_edit_undoes_and_redoes_in_one_step(opened):
 def test_a_wire_dropped_on_empty_canvas_offers_only_nodes_that_fit(opened):
     opened.drag(opened.at(opened.bins, output=1), QPoint(200, 600))
     offered = {entry.title for entry in QApplication.activePopupWidget().entries}
-    assert offered == {"Apply Transformation", "Save Transform", "Bin Report"}
+    assert offered == {"Apply Transformation", "Save Transform", "Bin Report", "Build Scorecard"}
     opened.type("rep")
     opened.keys("Return")
     assert opened.flow.sources(opened.flow.find("Bin Report")) == [opened.bins, opened.data]
