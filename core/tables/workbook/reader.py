@@ -67,7 +67,7 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
         sheet=name,
         literal=literal,
         numbers=values.as_compared(literal),
-        totals=looks.totals_rows,
+        totals=values.totals_rows(looks),
         hidden=looks.hidden_rows,
         book=Sheet(name, cells, *matrices, looks, content, hidden, is_xlsx, literal),
     )

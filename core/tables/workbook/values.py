@@ -138,6 +138,14 @@ class SheetValues:
                 cells = matrix[area._replace(right=area.left).slices]
                 cells[1:] = cells[:1]
 
+    def totals_rows(self, looks: Looks) -> frozenset[int]:
+        """Those with no number but totals. Any other may be data, with a sum beside it."""
+        others = self.held == Held.NUMBER
+        for area in looks.totals:
+            others[area.slices] = False
+        rows = {area.top for area in looks.totals}
+        return frozenset(row for row in rows if not others[row : row + 1].any())
+
     def spelt(self, looks: Looks) -> tuple[pl.DataFrame, NDArray[np.int8]]:
         """The cells as text, and what each is. A number formatted as a code is text."""
         stored, columns = _STORED[self.held], list[pl.Series]()

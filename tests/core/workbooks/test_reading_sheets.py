@@ -98,6 +98,7 @@ def test_rows_that_the_workbook_marks(tmp_path):
     with made(tmp_path / "a.xlsx", [["a", "b"], [1], [2], [3]]) as (_, sheet):
         sheet.set_row(2, options={"hidden": True})
         sheet.write_formula("B4", "=SUM(A$2:A4)", None, 6)
+        sheet.write_formula("D4", "=SUM(D2:D3)", None, 6)
         sheet.write_formula("A5", "=SUM(A2:A4)", None, 6)
     grid = grid_of(tmp_path / "a.xlsx")
     assert (grid.hidden, grid.totals) == ({2}, {4})

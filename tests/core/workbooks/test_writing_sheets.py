@@ -5,9 +5,12 @@ import openpyxl
 import pandas as pd
 import pytest
 from books import TYPED, made
+from hypothesis import given
+from hypothesis import strategies as st
 
 from binstudio.core import group_data_into_bins, read_table, write_table
-from support import columns, command
+from binstudio.nodes.experiment import Experiment
+from support import add, columns, command
 
 FORMATTED = {
     "zip": ("00000", [742, 10115, 9]),
@@ -125,3 +128,36 @@ def test_durations_can_be_binned():
     table = read_table(TYPED / "durations.xlsx")
     binned, _ = group_data_into_bins(table, columns="dur", mode="custom_edges", edges="24:00")
     assert columns(binned)["dur_quantized"] == [1, 1, 2, 2, 1]
+
+
+CELLS = st.tuples(
+    st.none()
+    | st.booleans()
+    | st.integers(61, 99_999)
+    | st.floats(61, 99_999).map(lambda number: float(f"{number:.16g}"))
+    | st.text("ab1 é東<&'\"\n%", min_size=1, max_size=5),
+    st.sampled_from(["General", "00000", "0.0%", '"$"#,##0.00', "d mmm yy", "[h]:mm", "@"]),
+)
+
+
+@given(rows=st.lists(st.lists(CELLS, min_size=3, max_size=3), min_size=2, max_size=6))
+def test_random_cells_come_through_bin_split_and_export(rows, tmp_path):
+    with made(tmp_path / "in.xlsx", [["x", "a", "b", "c"]]) as (book, sheet):
+        for number, row in enumerate(rows, 1):
+            sheet.write(number, 0, number * 7 % 11 + 0.5)
+            for place, (value, pattern) in enumerate(row, 1):
+                sheet.write(number, place, value, book.add_format({"num_format": pattern}))
+    flow, choices = Experiment(), {"header_row": 1, "header_height": 1, "keep_rows": "2-"}
+    data = add(flow, "import_data", path=tmp_path / "in.xlsx", **choices)
+    split = add(flow, "split_data", add(flow, "group_data_into_bins", data, columns=["x"]))
+    outputs = [tmp_path / f"{side}.xlsx" for side in (0, 1)]
+    for side, path in enumerate(outputs):
+        add(flow, "export_data", (split, side), path=path)
+    flow.runner.run(overwrite=True)
+
+    def rows_of(*paths):
+        sheets = (openpyxl.load_workbook(path).active for path in paths)
+        found = (row for each in sheets for row in seen(each.iter_rows(min_row=2, max_col=4)))
+        return sorted(found, key=lambda row: row[0][0])
+
+    assert rows_of(*outputs) == rows_of(tmp_path / "in.xlsx")

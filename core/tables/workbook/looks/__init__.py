@@ -20,7 +20,8 @@ class Looks:
     widths: dict[int, float] = field(default_factory=dict)
     hidden_columns: frozenset[int] = frozenset()
     hidden_rows: frozenset[int] = frozenset()
-    totals_rows: frozenset[int] = frozenset()
+    totals: list[Area] = field(default_factory=list)
+    """Cells that the workbook marks as totals. Each area is one row high."""
     merges: list[Area] = field(default_factory=list)
 
 

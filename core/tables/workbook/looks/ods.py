@@ -40,8 +40,9 @@ def ods_looks(package: Package, name: str) -> tuple[Looks, CellFacts]:
         raise ValueError(str(error)) from error
     widths = {at: width for at, each in enumerate(sheet.columns) if (width := sheet.width(each))}
     hidden = frozenset(at for at, each in enumerate(sheet.columns) if _is_hidden(each))
-    rows = frozenset(sheet.hidden_rows), frozenset(sheet.totals_rows)
-    looks = Looks(sheet.formats, widths, hidden, *rows, sheet.merges)
+    looks = Looks(
+        sheet.formats, widths, hidden, frozenset(sheet.hidden_rows), sheet.totals, sheet.merges
+    )
     return looks, CellFacts.listed(sheet.styles, sheet.days)
 
 
@@ -51,7 +52,7 @@ class _Sheet:
         self.formats: list[NumberFormat] = [GENERAL]
         self.columns: list[dict[str, str]] = []
         self.hidden_rows: list[int] = []
-        self.totals_rows: list[int] = []
+        self.totals: list[Area] = []
         self.merges: list[Area] = []
         self.styles: list[tuple[int, int, int]] = []
         self.days: list[tuple[int, int, float]] = []
@@ -100,7 +101,7 @@ class _Sheet:
             self.days.append((row, column, (-seconds if span[1] else seconds) / DAY_SECONDS))
         summed = (text := cell.get(f"{_TABLE}formula")) and _SUM.fullmatch(text)
         if summed and Area.named(":".join(summed.groups())).is_over(row, column):
-            self.totals_rows.append(row)
+            self.totals.append(Area(row, column, row, column))
 
     def _new_style(self, name: str) -> int:
         """A style with no number style of its own has its parent's."""

@@ -50,7 +50,7 @@ def xlsx_looks(package: Package, part: str) -> tuple[Looks, CellFacts]:
         {at: float(each["width"]) for at, each in columns.items() if "width" in each},
         frozenset(at for at, each in columns.items() if each.get("hidden") in ("1", "true")),
         frozenset(rows.filter("is_hidden")["row"]),
-        frozenset([*_tables_totals(package, part), *_sums_of_rows_above(formulas)]),
+        [*_tables_totals(package, part), *_sums_of_rows_above(formulas)],
         [Area.named(each["ref"]) for each in xml.elements("mergeCell") if "ref" in each],
     )
     uncalculated = _uncalculated(formulas, package.has_flag("calcPr", "fullCalcOnLoad"))
@@ -68,17 +68,18 @@ def _column_settings(xml: SheetXml) -> dict[int, dict[str, str]]:
     return columns
 
 
-def _tables_totals(package: Package, part: str) -> list[int]:
+def _tables_totals(package: Package, part: str) -> list[Area]:
     tables = map(package.tree, package.related(part, "table").values())
     marked = (table for table in tables if table.get("totalsRowCount", "0") != "0")
-    return [Area.named(table.get("ref", "")).bottom for table in marked]
+    areas = (Area.named(table.get("ref", "")) for table in marked)
+    return [area._replace(top=area.bottom) for area in areas]
 
 
-def _sums_of_rows_above(formulas: pl.DataFrame) -> Iterator[int]:
-    """Rows with a cell that is nothing but the sum of several above it, as AutoSum makes."""
+def _sums_of_rows_above(formulas: pl.DataFrame) -> Iterator[Area]:
+    """Cells that are nothing but the sum of several above them, as AutoSum makes."""
     for row, column, summed in formulas.select("row", "column", "summed").drop_nulls().rows():
         if Area.named(summed).is_over(row, column):
-            yield row
+            yield Area(row, column, row, column)
 
 
 def _uncalculated(formulas: pl.DataFrame, is_due: bool) -> pl.DataFrame:
