@@ -44,8 +44,8 @@ def our_bins(train, **settings):
     return group_data_into_bins(train, mode="monotonic", target="bad", columns=names, **settings)[1]
 
 
-def ours(train, **settings):
-    _, card = build_scorecard(train, our_bins(train, **settings))
+def ours(train, min_iv=0.02, **settings):
+    _, card = build_scorecard(train, our_bins(train, **settings), min_iv=min_iv)
     return lambda table: card.apply(table)["score"]
 
 
@@ -74,7 +74,8 @@ def main():
     warnings.simplefilter("ignore")
     table = applicants(260_000)
     train, test = table[:200_000], table[200_000:]
-    works = [lambda: ours(train), lambda: theirs(train), lambda: theirs(train, n_jobs=-1)]
+    # optbinning leaves no column out for being weak, so here neither do we.
+    works = [lambda: ours(train, 0), lambda: theirs(train), lambda: theirs(train, n_jobs=-1)]
     times, scorers = side_by_side(works, 1)
     print_heading("Bin, fit and score 200,000 x 60", "Seconds", "Against ours", "Hold-out Gini")
     names = "Bin Studio", "optbinning", "optbinning, all cores"

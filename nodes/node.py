@@ -31,6 +31,8 @@ class Port:
     optional: bool = False
     wants_fitted_data: bool = False
     """It usually takes the dataset that the node's transformation was fitted on."""
+    held_out: bool = False
+    """It gives rows that are kept back from fitting, or usually takes them."""
 
 
 @dataclass(frozen=True)

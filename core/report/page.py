@@ -59,10 +59,8 @@ def _score_sections(report: Report, scores: ScoreReport) -> Iterator[Section]:
         ["A row is accepted if it scores the cut-off or more."],
     )
     yield Section("Gains by band of scores", [score_tables.gains_table(report, scores)])
-    yield Section("Columns in the scorecard", [score_tables.terms_table(card)])
-    if card.left_out:
-        yield Section("Columns left out", [score_tables.left_out_table(card)])
-    points = score_tables.points_table(card).without(score_tables.COEFFICIENT)
+    yield Section("The scorecard's columns", [score_tables.terms_table(card)])
+    points = score_tables.points_table(card)
     yield Section("Points", [points], ["A row's score is the sum of its points."])
 
 

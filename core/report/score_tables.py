@@ -30,33 +30,23 @@ CAUGHT = Heading("Events so far", "percent", "The share of all events in this ba
 
 def points_table(card: Scorecard) -> Table:
     frame = card.details()
-    known = {each.title: each for each in (w.POINTS, w.ROWS, w.EVIDENCE, COEFFICIENT)}
-    headings = (known.get(title, Heading(title)) for title in frame.columns)
-    return Table("Points", {each: frame[each.title] for each in headings})
+    known = {each.title: each for each in (w.POINTS, w.ROWS, w.EVIDENCE)}
+    return Table("Points", {known.get(t, Heading(t)): frame[t] for t in frame.columns})
 
 
 def terms_table(card: Scorecard) -> Table:
-    points = [each.points[:-1] for each in card.columns]
+    """Every column that was binned: those with points, then those left out."""
+    points, gaps = [each.points[:-1] for each in card.columns], [np.nan] * len(card.left_out)
     return Table(
-        "Columns in the scorecard",
+        "Scorecard columns",
         {
-            w.COLUMN: [each.name for each in card.fitted],
-            w.INFORMATION_VALUE: [each.information_value for each in card.columns],
-            COEFFICIENT: [each.coefficient for each in card.columns],
-            Heading("Least points", "count"): [each.min() for each in points],
-            Heading("Most points", "count"): [each.max() for each in points],
-            Heading("Range of points", "count"): [np.ptp(each) for each in points],
-        },
-    )
-
-
-def left_out_table(card: Scorecard) -> Table:
-    return Table(
-        "Columns left out",
-        {
-            w.COLUMN: [each.name for each in card.left_out],
-            w.INFORMATION_VALUE: [each.information_value for each in card.left_out],
-            Heading("Why"): [each.reason for each in card.left_out],
+            w.COLUMN: [each.name for each in (*card.fitted, *card.left_out)],
+            w.INFORMATION_VALUE: [e.information_value for e in (*card.columns, *card.left_out)],
+            COEFFICIENT: [each.coefficient for each in card.columns] + gaps,
+            Heading("Range of points"): [
+                *(f"{np.ptp(each):,}: from {each.min():,} to {each.max():,}" for each in points),
+                *(f"Left out. {each.reason}" for each in card.left_out),
+            ],
         },
     )
 

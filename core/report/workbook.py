@@ -46,8 +46,6 @@ def _tables(report: Report) -> Iterator[Table]:
     if scores := report.scores:
         yield score_tables.points_table(scores.card)
         yield score_tables.terms_table(scores.card)
-        if scores.card.left_out:
-            yield score_tables.left_out_table(scores.card)
         yield score_tables.performance_table(report, scores)
         yield score_tables.gains_table(report, scores)
         yield score_tables.cut_off_table(report, scores)

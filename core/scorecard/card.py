@@ -187,13 +187,13 @@ class Scorecard(SavedTransform, frozen=True, kw_only=True, tag="scorecard"):
             for binning in column.fitted.binnings:
                 group, evidence = group_title(binning.group), binning.measures.weights_of_evidence
                 rows += [
-                    (name, group, each.title, each.value, each.totals.rows, own, column.coefficient)
+                    (name, group, each.title, each.value, each.totals.rows, own)
                     for each, own in zip(binning.bins, evidence.tolist(), strict=True)
                 ]
             if column.fitted.within:
                 rest = "not seen in fitting", "any value", column.neutral
-                rows.append((name, *rest, 0, 0.0, column.coefficient))
-        headings = ["Column", "Group", "Bin", "Points", "Rows", "Weight of evidence", "Coefficient"]
+                rows.append((name, *rest, 0, 0.0))
+        headings = ["Column", "Group", "Bin", "Points", "Rows", "Weight of evidence"]
         table = pd.DataFrame(rows, columns=headings)
         return table if self.fitted[0].within else table.drop(columns="Group")
 

@@ -25,7 +25,9 @@ class Field(QWidget):
         self.editor = kind(parameter)
         self.fault = label(role="bad", wrap=True)
         self.hint = label(role="quiet", wrap=True)
-        heading = [] if kind is SwitchEditor else [label(parameter.about.label, "strong")]
+        heading = (
+            [] if kind is SwitchEditor else [label(parameter.about.label, "strong", wrap=True)]
+        )
         self.setLayout(column(*heading, self.editor, self.hint, self.fault, spacing=3))
 
     def show_state(self, parameter: Parameter, fault: StudioError | None, note: str) -> None:

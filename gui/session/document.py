@@ -164,7 +164,15 @@ class Document(QObject):
         datasets = [inp for inp in fitter.inputs if declaration_of(inp).carries is Carries.DATASET]
         source = self.flow.connected_output(datasets[0]) if datasets else None
         free = [inp for inp in node.inputs if all(inp is not end for _, end in wires)]
-        return [(source, inp) for inp in free if source and declaration_of(inp).wants_fitted_data]
+        if source is None:
+            return []
+        rest = [
+            o for o in node_of(source).outputs if o is not source and declaration_of(o).held_out
+        ]
+        return [
+            *((source, inp) for inp in free if declaration_of(inp).wants_fitted_data),
+            *((out, inp) for out in rest for inp in free if declaration_of(inp).held_out),
+        ]
 
     def _suggested_file(self, node: StudioNode, upstream: list[StudioNode]) -> Values:
         """For a node that must write a file: an unused name beside the data that it comes from."""

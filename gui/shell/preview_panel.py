@@ -1,4 +1,4 @@
-"""Under the canvas: the selected node's bins or summary or, for any other node, its rows."""
+"""Under the canvas: the selected node's bins, summary or points or, for any other node, its rows."""
 
 import pandas as pd
 from qtpy.QtCore import Qt, Signal
@@ -6,6 +6,7 @@ from qtpy.QtWidgets import QStackedWidget, QWidget
 
 from binstudio.core.base.words import counted
 from binstudio.core.binning.settings import BinningOptions
+from binstudio.core.scorecard.card import Scorecard
 from binstudio.core.settings.parameters import Kind
 from binstudio.core.summary.summarize import Summary
 from binstudio.core.tables.options import ReadOptions
@@ -15,6 +16,7 @@ from ..bin_editor.editor import BinEditor
 from ..file_rows.view import FileRowsView
 from ..session.document import Document
 from ..session.runs import Runs, State
+from ..visualize.report.scorecard import PointsView
 from ..visualize.summary_view import SummaryView
 from ..visualize.table_model import TableModel
 from ..visualize.table_view import TableView
@@ -56,7 +58,9 @@ class PreviewPanel(QStackedWidget):
         self._words = holding(
             column(STRETCH, self.hint, row(STRETCH, self._mend, STRETCH), STRETCH)
         )
-        for page in (self._words, self._rows, self.summary, self.editor, self.file_rows):
+        self.points = PointsView(margin=8)
+        pages = self._words, self._rows, self.summary, self.points, self.editor, self.file_rows
+        for page in pages:
             self.addWidget(page)
         runs.updated.connect(self.refresh)
 
@@ -91,6 +95,10 @@ class PreviewPanel(QStackedWidget):
         if is_next_coming and node is self._previewed and self._runs.is_busy:
             return  # The last result stays until then, or each keystroke would make it flicker.
         self._previewed = node if result else None
+        if result and isinstance(result.view, Scorecard):
+            self.points.show_card(result.view)
+            self.setCurrentWidget(self.points)
+            return
         summary = result.view if result and isinstance(result.view, Summary) else None
         self.summary.show_summary(summary)
         parts = (result.view, *result.outputs) if result else ()

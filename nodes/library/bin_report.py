@@ -46,10 +46,11 @@ class BinReport(StudioNode):
     takes = (
         Port("Transformation", Carries.TRANSFORM),
         Port("Dataset", wants_fitted_data=True),
-        Port("Second dataset", optional=True),
+        Port("Second dataset", optional=True, held_out=True),
     )
     gives = (Port("Report table"),)
     settings_type = ReportSettings
+    is_live = True
 
     def compute(self, settings: ReportSettings, *inputs: Any) -> Result:
         transform, dataset, second = inputs

@@ -22,8 +22,9 @@ class BuildScorecard(StudioNode):
     )
     gives = (Port("Scored dataset"), Port("Scorecard", Carries.TRANSFORM))
     settings_type = ScorecardOptions
+    is_live = True
 
     def compute(self, settings: ScorecardOptions, *inputs: Any) -> Result:
         bins, dataset = inputs
         card = fit_scorecard(dataset, bins, settings)
-        return Result((card.apply(dataset), card))
+        return Result((card.apply(dataset), card), card)

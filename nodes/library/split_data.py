@@ -15,7 +15,7 @@ class SplitData(StudioNode):
     icon = "call-split"
     tags = ["train", "test", "sample", "partition", "holdout"]
     takes = (Port("Dataset"),)
-    gives = (Port("First part"), Port("Second part"))
+    gives = (Port("First part"), Port("Second part", held_out=True))
     settings_type = SplitOptions
 
     def compute(self, settings: SplitOptions, *inputs: Any) -> Result:

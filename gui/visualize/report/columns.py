@@ -41,14 +41,13 @@ class ColumnsView(QWidget):
         self.setLayout(layout := column(self.ranking, tools, self.chart, self.bins, margin=12))
         for place, stretch in enumerate((4, 0, 5, 4)):
             layout.setStretch(place, stretch)
-        self.ranking.selectionModel().currentRowChanged.connect(self._show)
+        self.ranking.row_chosen.connect(self._show)
         self.ranking.doubleClicked.connect(lambda: self.opened.emit(self._chosen()))
         self.groups.currentIndexChanged.connect(self._show)
         self.ranking.selectRow(0)
 
     def _chosen(self) -> BinsReport:
-        place = self.ranking.place_of(self.ranking.currentIndex().row())
-        return self.groups.of(self._report.columns[place])
+        return self.groups.of(self._report.columns[self.ranking.chosen])
 
     def _show(self) -> None:
         chosen = self._chosen()

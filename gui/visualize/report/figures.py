@@ -1,6 +1,6 @@
 """One of the report's tables on screen."""
 
-from qtpy.QtCore import Qt
+from qtpy.QtCore import Qt, Signal
 
 from binstudio.core.report.wording import Table
 
@@ -10,6 +10,9 @@ from ..table_view import TableView
 
 
 class FiguresView(TableView):
+    row_chosen = Signal(int)
+    """With its place in the table as that was given, however it is sorted."""
+
     def __init__(self, name: str, table: Table | None = None) -> None:
         super().__init__(name)
         self.verticalHeader().hide()
@@ -20,6 +23,7 @@ class FiguresView(TableView):
     def show_figures(self, table: Table) -> None:
         self.figures = TableModel(self, table.frame, as_text=table.shown, meanings=table.meanings)
         self.show_table(self.figures)
+        self.selectionModel().currentRowChanged.connect(lambda: self.row_chosen.emit(self.chosen))
 
     def with_sentences(self) -> "FiguresView":
         """Its last column takes the spare width, and wraps."""
@@ -44,12 +48,13 @@ class FiguresView(TableView):
         header.sortIndicatorChanged.connect(self._sort)
         return self
 
-    def place_of(self, row: int) -> int:
-        """In the table as it was given, however it is sorted."""
+    @property
+    def chosen(self) -> int:
+        row = self.currentIndex().row()
         return row if self.figures.order is None else int(self.figures.order[row])
 
     def _sort(self, column: int, direction: Qt.SortOrder) -> None:
-        table, chosen = self.figures.table, self.place_of(self.currentIndex().row())
+        table, chosen = self.figures.table, self.chosen
         order = sorted_rows(table.iloc[:, column], direction == Qt.SortOrder.DescendingOrder, table)
         self.figures.reorder(order)
         self.selectRow(order.tolist().index(chosen))

@@ -17,28 +17,37 @@ _FURTHEST_CUT_OFF = 10**9
 
 
 class PointsView(QWidget):
-    def __init__(self, card: Scorecard) -> None:
-        super().__init__()
-        self._points = score_tables.points_table(card).without(score_tables.COEFFICIENT)
-        self.points = FiguresView("Points", self._points)
-        self.terms = FiguresView("Columns", score_tables.terms_table(card)).sortable()
-        self.left_out = FiguresView("Left out", score_tables.left_out_table(card)).with_sentences()
-        self._names = [each.name for each in card.fitted]
-        columns = column(label("Columns in the scorecard", "strong"), self.terms)
-        columns.setStretch(1, 3)
-        if card.left_out:
-            columns.addWidget(label("Columns left out", "strong"))
-            columns.addWidget(self.left_out, 2)
-        halves = row(column(label("Points", "strong"), self.points), columns, spacing=12)
-        halves.setStretch(0, 1)
-        halves.setStretch(1, 1)
-        self.setLayout(column(label(card.describe(), wrap=True), halves, margin=12, spacing=10))
-        self.terms.selectionModel().currentRowChanged.connect(lambda now: self._find(now.row()))
+    """The columns, kept or left out, beside the points."""
 
-    def _find(self, row: int) -> None:
-        first = self._points.frame.iloc[:, 0].tolist().index(self._names[self.terms.place_of(row)])
-        self.points.selectRow(first)
-        self.points.scrollTo(self.points.currentIndex(), FiguresView.ScrollHint.PositionAtTop)
+    def __init__(self, card: Scorecard | None = None, margin: int = 12) -> None:
+        super().__init__()
+        self._card: Scorecard | None = None
+        self.terms, self.points = FiguresView("Columns").with_sentences(), FiguresView("Points")
+        self._said = label(wrap=True)
+        halves = row(self.terms, self.points, spacing=8)
+        halves.setStretch(0, 5)
+        halves.setStretch(1, 4)
+        self.setLayout(layout := column(self._said, halves, margin=margin))
+        layout.setStretch(1, 1)
+        self.terms.row_chosen.connect(self._find)
+        if card:
+            self.show_card(card)
+
+    def show_card(self, card: Scorecard) -> None:
+        if card is not self._card:
+            self._card = card
+            self._said.setText(card.describe())
+            self.points.show_figures(score_tables.points_table(card))
+            self.terms.show_figures(score_tables.terms_table(card))
+
+    def _find(self, place: int) -> None:
+        names, name = (
+            self.points.figures.table.iloc[:, 0].tolist(),
+            self.terms.figures.table.iat[place, 0],
+        )
+        if name in names:
+            self.points.selectRow(names.index(name))
+            self.points.scrollTo(self.points.currentIndex(), FiguresView.ScrollHint.PositionAtTop)
 
 
 class PerformanceView(QWidget):
