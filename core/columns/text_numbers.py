@@ -63,7 +63,7 @@ _PLAIN_COMMA = "^-?[0-9]{1,15},[0-9]+$"
 _TWO_WAYS = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 _NO_CENTS = "([0-9][.,])[-–]{1,2}([^-–0-9]|$)"
 _EVERY_DIGIT_BELOW = 10**15
-_GLANCE = 30
+_GLANCE = 12
 _FULL_WIDTH, _HALF_WIDTH = "０１２３４５６７８９．，－％", "0123456789.,-%"
 _TO_HALF_WIDTH = str.maketrans(_FULL_WIDTH, _HALF_WIDTH)
 
@@ -190,12 +190,12 @@ def survey(cells: pl.Series, thorough: bool = False) -> tuple[Survey, pl.Series 
         seen = Seen.BLANK if cells.has_nulls() else Seen(0)
         if numbers.null_count() < len(numbers):
             seen |= _A_NUMBER | Seen.UNMARKED | _codes(cells)
-            if not _fit_floats(numbers):
+            if not fit_floats(numbers):
                 seen |= _long_wholes(cells)
         return Survey(seen), numbers
     numbers = cells.cast(pl.Float64, strict=False)
     found = Survey(Seen.BLANK if cells.has_nulls() else Seen(0))
-    if numbers.null_count() == cells.null_count() and _fit_floats(numbers):
+    if numbers.null_count() == cells.null_count() and fit_floats(numbers):
         return found | _survey_plain(cells, "."), numbers
     is_plain = (numbers.abs() < _EVERY_DIGIT_BELOW).fill_null(False)
     return found | _survey_plain(cells.filter(is_plain), ".") | _survey_spelt(
@@ -236,7 +236,7 @@ def _any(cells: pl.Series, pattern: str, flag: Seen) -> Seen:
     return flag if cells.str.contains(pattern).any() else Seen(0)
 
 
-def _fit_floats(numbers: pl.Series) -> bool:
+def fit_floats(numbers: pl.Series) -> bool:
     """False for NaN and infinity too, and where a float might not hold every digit."""
     ends: Any = numbers.min(), numbers.max(), 0 * numbers.sum()  # Only the sum shows a NaN.
     return all(abs(end or 0) < _EVERY_DIGIT_BELOW for end in ends)

@@ -8,7 +8,6 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -22,16 +21,16 @@ from ..columns.names import FILE_ROW
 from ..columns.read_as import ReadAs
 from ..columns.text_numbers import Seen, Survey
 from ..kernels.chunks import map_ahead
+from .block_columns import ColumnReader, Pieces, cells_of
 from .column_types import Plan, Wish, agreed_mark, is_open, plan_columns, wishes_for
-from .column_values import Piece, SheetCells, Values, converted, to_pandas
+from .column_values import Room, Values, converted, to_pandas
 from .file_rows import Block, Cells, FileRows, RowSet
-from .grid import Grid, Picked
+from .grid import Picked
 from .layout.body import Layout, Outline
-from .layout.header import Header, find_header
+from .layout.header import find_header
 from .layout.row_notices import notify_of_rows
 from .options import TextOptions
-
-Pieces = dict[str, Piece]
+from .text.text_file import TextFile
 
 
 class FileTable:
@@ -44,6 +43,7 @@ class FileTable:
         shares = (layout.rows.share_of(layout.body, n) for n in range(len(layout.rows.starts) - 1))
         self._shares = {number: share for number, share in enumerate(shares) if len(share)}
         self._pieces: dict[int, Pieces] = {number: {} for number in self._shares}
+        self._rooms: dict[str, Room] = {}
 
     @classmethod
     def scanned(
@@ -66,23 +66,30 @@ class FileTable:
             if folded(name) in wanted or header.made_up.get(place)
         }
 
+        reader = ColumnReader(header, chosen, wishes, keep)
+
         def look(item: tuple[int, Any]) -> tuple[Outline, int, Pieces]:
             number, block = item[0], item[1]()
             outline = Outline.of(block, header, options)
             likely = RowSet(0, block.height, outline.empty)
             if not number:
                 likely = likely.between(header.end - cells.first_row, block.height)
-            pieces = _pieces(block, likely.counted_from(0), header, chosen, wishes, keep)
+            pieces = reader.pieces(block, likely.counted_from(0))
             return outline, len(likely), pieces
 
-        outlines, early, height = [], [], 0
+        outlines, early, height, rooms = [], [], 0, dict[str, Room]()
         for outline, count, pieces in map_ahead(look, enumerate(cells.blocks(share=0.9))):
+            if keep and not outlines and isinstance(cells, TextFile) and cells.likely_blocks > 1:
+                rooms = {name: Room(outline.height * cells.likely_blocks) for name in chosen}
+            pieces |= {name: room.holding(pieces[name]) for name, room in rooms.items()}
             outlines.append(outline)
             early.append((count, pieces))
             limits.check_table((height := height + outline.height) if keep else 0, len(chosen))
+        pa.default_memory_pool().release_unused()
         layout = Layout(cells, header, outlines, options)
         layout.check_field_counts()
         table = cls(layout, wishes, keep)
+        table._rooms = rooms
         for number, share in table._shares.items():
             count, pieces = early[number]
             table._pieces[number] = pieces if count == len(share) else {}
@@ -124,7 +131,9 @@ class FileTable:
             checkpoint()
             column = [part.pop(name) for part in parts.values()]
             arrays[name] = to_pandas(
-                column or [converted(pl.Series(dtype=pl.String), None, plan)], plan
+                column or [converted(pl.Series(dtype=pl.String), None, plan)],
+                plan,
+                self._rooms.pop(name, None),
             )
         return self._frame(arrays, self.layout.body)
 
@@ -148,10 +157,11 @@ class FileTable:
         return set(firsts) - {0, min(self._shares, default=0)}
 
     def _surveyed(self, places: dict[str, int], pieces: dict[int, Pieces]) -> dict[str, Survey]:
-        keep, header = self._keep and pieces is self._pieces, self.layout.header
+        keep = self._keep and pieces is self._pieces
+        reader = ColumnReader(self.layout.header, places, self.wishes, keep)
 
         def work(number: int, block: Block, picked: Picked) -> None:
-            pieces[number] |= _pieces(block, picked, header, places, self.wishes, keep)
+            pieces[number] |= reader.pieces(block, picked)
 
         lacking = [number for number, each in pieces.items() if places.keys() - each.keys()]
         for _ in self.layout.rows.in_blocks(self.layout.body, lacking, work):
@@ -166,7 +176,9 @@ class FileTable:
     ) -> Iterator[tuple[int, Block, dict[str, Values]]]:
         def work(number: int, block: Block, picked: Picked) -> tuple[int, Block, dict[str, Values]]:
             values = {
-                name: converted(*_cells(block, picked, self.layout.header, self.places[name]), plan)
+                name: converted(
+                    *cells_of(block, picked, self.layout.header, self.places[name]), plan
+                )
                 for name, plan in wanted[number].items()
             }
             return number, block, values
@@ -194,27 +206,3 @@ class FileTable:
             raise StudioError(Code.EMPTY, "There is nothing in it.", "path")
         if renamed:
             notify(f"Columns with a blank or repeated name were named {listed(renamed)}.")
-
-
-def _pieces(
-    block: Block,
-    picked: Picked,
-    header: Header,
-    places: dict[str, int],
-    wishes: dict[str, Wish],
-    keep: bool,
-) -> Pieces:
-    return {
-        name: Piece.of(*_cells(block, picked, header, place), wishes[name], keep)
-        for name, place in places.items()
-    }
-
-
-def _cells(
-    block: Block, picked: Picked, header: Header, place: int
-) -> tuple[pl.Series, SheetCells | None]:
-    cells = header.cells(block, place, picked)
-    if not isinstance(block, Grid):
-        return cells, None
-    stored, numbers = block.stored[picked, place], block.numbers[picked, place]
-    return cells, SheetCells(stored, np.ascontiguousarray(numbers), block.literal)

@@ -55,7 +55,7 @@ class TextBlock:
         """`content` is UTF-8, which starts with a line end and has one just before `end`. Its
         `quotes` and `shape` are found here unless they are known."""
         self.content, self.separator = content, separator
-        self._text = np.frombuffer(content, np.uint8)[:end]
+        self.text = np.frombuffer(content, np.uint8)[:end]
         self._has_returns = b"\r" in content
         self._quotes = quotes
         self._found: _Fields | None = None
@@ -73,9 +73,9 @@ class TextBlock:
         """The cells without their quotes. An empty one is null."""
         starts, ends = self._bounds(place, place, rows)
         if len(self._fields.quotes):
-            is_quoted = self._text.take(starts) == QUOTE
+            is_quoted = self.text.take(starts) == QUOTE
             if is_quoted.any():
-                is_quoted &= self._text.take(ends - 1) == QUOTE
+                is_quoted &= self.text.take(ends - 1) == QUOTE
                 cells = self._between(starts + is_quoted, ends - is_quoted)
                 undoubled = cells.str.replace_all('""', '"', literal=True)
                 return undoubled.zip_with(pl.Series(is_quoted), cells)
@@ -109,11 +109,26 @@ class TextBlock:
     def start_of(self, row: int) -> int:
         return int(self._row_stops[row]) + 1
 
+    def cell_starts(self, place: int) -> Offsets:
+        """For a block whose rows all have the same width."""
+        return self._fields.stops[place : -1 : self.shape.width] + 1
+
+    def is_regular(self) -> bool:
+        """Whether any parser would cut it alike: no quote amid a cell, and no lone return."""
+        quotes = self._fields.quotes
+        if self._has_returns and (self.text.take(self._row_stops[1:]) == _RETURN).any():
+            return False
+        if b'"' not in self.content:
+            return True
+        return (
+            np.count_nonzero(self.text == QUOTE) == len(quotes) and not self._closing_amid().any()
+        )
+
     def longest_row(self) -> int:
         return int(np.diff(self._row_stops).max())
 
     def empty_rows(self) -> Places:
-        starts = self._text.take(self._row_stops[:-1] + 1)
+        starts = self.text.take(self._row_stops[:-1] + 1)
         rows = np.flatnonzero((starts <= ord(" ")) | (starts > 127) | (starts == self.separator[0]))
         if not len(rows):
             return rows
@@ -146,7 +161,7 @@ class TextBlock:
     def stray_quote(self) -> int | None:
         """Where a quote opens that only some later line's quote closes, in the midst of a cell."""
         opens, closes = self._fields.quotes[::2], self._fields.quotes[1::2]
-        is_amid = ~among(self._text.take(closes + 1), self.separator + b'\r\n"')
+        is_amid = self._closing_amid()
         line_end = re.compile(rb"[\r\n]")
         pairs = zip(opens[is_amid].tolist(), closes[is_amid].tolist(), strict=True)
         return next((a for a, b in pairs if line_end.search(self.content, a, b)), None)
@@ -164,7 +179,7 @@ class TextBlock:
         return self._found
 
     def _find_fields(self, quotes: Places | None) -> _Fields:
-        text, separator = self._text, self.separator[0]
+        text, separator = self.text, self.separator[0]
         quotes = find_quotes(self.content, self.separator) if quotes is None else quotes
         is_stop = self._line_ends()
         is_stop |= text == separator
@@ -174,10 +189,14 @@ class TextBlock:
         row_ends = np.flatnonzero(text.take(stops) != separator)
         return _Fields(stops, row_ends, np.diff(row_ends), quotes)
 
+    def _closing_amid(self) -> NDArray[np.bool_]:
+        after = self.text.take(self._fields.quotes[1::2] + 1)
+        return ~among(after, self.separator + b'\r\n"')
+
     def _line_ends(self) -> NDArray[np.bool_]:
-        is_end: NDArray[np.bool_] = self._text == _FEED
+        is_end: NDArray[np.bool_] = self.text == _FEED
         if self._has_returns:
-            is_lone = self._text == _RETURN
+            is_lone = self.text == _RETURN
             is_lone[:-1] &= ~is_end[1:]
             is_end |= is_lone
         return is_end
@@ -203,7 +222,7 @@ class TextBlock:
 
     def _before_returns(self, starts: Offsets, ends: Offsets) -> Bounds:
         if self._has_returns:
-            ends = np.maximum(starts, ends - (self._text.take(ends - 1) == _RETURN))
+            ends = np.maximum(starts, ends - (self.text.take(ends - 1) == _RETURN))
         return starts, ends
 
     def _between(self, starts: Offsets, ends: Offsets) -> pl.Series:
@@ -222,7 +241,7 @@ class TextBlock:
         return self._strings(offsets)
 
     def _whole(self) -> pa.Array:
-        return self._strings(np.array([0, len(self._text)]))
+        return self._strings(np.array([0, len(self.text)]))
 
     def _strings(self, offsets: NDArray[np.int64]) -> pa.Array:
         return pa.LargeStringArray.from_buffers(

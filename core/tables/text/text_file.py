@@ -56,6 +56,7 @@ class TextFile:
         encoding: str,
         options: TextOptions,
         suffix: str,
+        length: int = 0,
         stretch: Stretch | None = None,
     ) -> None:
         self._chunks, self._stretch, self.encoding, self.suffix = chunks, stretch, encoding, suffix
@@ -83,6 +84,9 @@ class TextFile:
         width = max(map(len, first_rows(text, delimiter)), default=1)
         self._size = min(BLOCK_BYTES * max(1, width // _COLUMNS_IN_A_BLOCK), _MOST_BLOCK_BYTES)
         self._preamble = len(codecs.BOM_UTF8) * self.has_mark + len(self.hint)
+        self.likely_blocks = length * 5 // (4 * self._size) + (length > self._size)
+        """Rather too many."""
+        self._is_long = length >= HELD_BYTES
         self._held: dict[int, _Cut] = {}
         self._spans: list[tuple[int, int]] = []
         """Each block's offset and length, once the file has been read to its end."""
@@ -112,7 +116,10 @@ class TextFile:
                 return file.read(size)
 
         is_plain = is_utf8 and stretch(0, 4) == start
-        return cls(chunks, encoding, options, suffix_of(path), stretch if is_plain else None)
+        length = path.stat().st_size
+        return cls(
+            chunks, encoding, options, suffix_of(path), length, stretch if is_plain else None
+        )
 
     @classmethod
     def typed(cls, text: str, options: TextOptions) -> TextFile:
@@ -130,7 +137,7 @@ class TextFile:
         held, spans, last = dict[int, _Cut](), [], None if wanted is None else max(wanted)
         for number, cut in enumerate(self._cuts(share)):
             # A table's head and foot are looked at more than once.
-            is_short = cut.offset + cut.end < HELD_BYTES
+            is_short = not self._is_long and cut.offset + cut.end < HELD_BYTES
             held = {n: each for n, each in held.items() if is_short or n in (0, number - 1)}
             held[number] = cut
             spans.append((cut.offset, cut.end))
