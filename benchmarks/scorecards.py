@@ -1,4 +1,4 @@
-"""Scorecards against optbinning: uv run --group peers python benchmarks/scorecards.py [adult.csv]"""
+"""Against optbinning: uv run --group peers python benchmarks/scorecards.py [adult.csv]"""
 
 import sys
 import tempfile

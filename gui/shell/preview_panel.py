@@ -1,4 +1,4 @@
-"""Under the canvas: the selected node's bins, summary or points or, for any other node, its rows."""
+"""Under the canvas: the selected node's bins, summary or points, or else its rows."""
 
 import pandas as pd
 from qtpy.QtCore import Qt, Signal
