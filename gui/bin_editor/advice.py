@@ -1,13 +1,24 @@
 """The one thing most worth saying under the bins. No Qt."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
-from binstudio.core.base.errors import Remedy
+from binstudio.core.base.errors import Remedy, StudioError
+from binstudio.core.base.words import quoted
+from binstudio.core.settings.parameters import Values
 
 from .edits import Edits
 from .preview import Preview
+from .summary import IDENTIFIER, LEAK, Summary
+
+Gesture: TypeAlias = Callable[[Edits], Values]
 
 _EDITED = "Edited by hand: the settings no longer set these bins until you press Reset."
+_FLAGS = {
+    IDENTIFIER: "It hardly ever repeats, so it may be an identifier, of no use on new rows.",
+    LEAK: "It predicts so well that it may give the outcome away. Was it known beforehand?",
+}
 
 
 @dataclass(frozen=True)
@@ -15,17 +26,37 @@ class Advice:
     text: str
     role: str = "quiet"
     """One of the theme's."""
-    remedy: Remedy | None = None
+    offer: str = ""
+    gesture: Gesture | None = None
+    """What the button does, if there is an offer."""
 
 
-def advice_for(preview: Preview, edits: Edits, hint: str) -> Advice:
+def advice_on(text: str, remedy: Remedy | None, role: str = "quiet") -> Advice:
+    """A cure for another node, such as reading text as numbers, is the pane's to offer."""
+    if remedy and remedy.changes:
+        return Advice(text, "", remedy.label, lambda _: dict(remedy.changes))
+    return Advice(text, role)
+
+
+def advice_for(
+    preview: Preview, edits: Edits, summary: Summary | None, refusal: StudioError | None, hint: str
+) -> Advice:
+    """`refusal` is what Run would fail on in another column or group."""
     if error := preview.error:
-        remedy = error.remedy
         if error.field == "names" and edits.has_own_names:
-            remedy = Remedy("Forget the names", changes=edits.forget_names())
-        return Advice(error.message, "" if remedy else "bad", remedy)
+            return Advice(error.message, "bad", "Forget the names", Edits.forget_names)
+        return advice_on(error.message, error.remedy, "bad")
+    if refusal:
+        return advice_on(f"Run would stop. {refusal.message}", refusal.remedy, "bad")
+    if preview.name not in preview.columns:
+        return Advice(f"{quoted(preview.name)} is not kept. Tick it to get these bins.", "strong")
     if offer := next((each for each in preview.notices if each.remedy), None):
-        return Advice(offer.message, "", offer.remedy)
+        return advice_on(offer.message, offer.remedy)
     if edits.is_edited:
         return Advice(_EDITED, "strong")
+    if summary and summary.turn is not None:
+        text = f"With one turn in the rate, the information value would be {summary.turn:.3f}."
+        return Advice(text, "", "Allow one turn", Edits.allow_turn)
+    if summary and summary.flag:
+        return Advice(_FLAGS[summary.flag], "")
     return Advice(next((each.message for each in preview.notices), hint))

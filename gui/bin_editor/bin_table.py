@@ -13,7 +13,7 @@ from binstudio.core.report.wording import MEANINGS
 from ..visualize.table_model import Index
 from ..widgets.basic import tooltip
 from ..widgets.theme import colour
-from .figures import EVIDENCE, BinFigures, figure_text, written_text
+from .figures import SHORT_HEADINGS, BinFigures, figure_text, written_text
 from .preview import Preview
 
 RANGE, EDGE, NAME, WRITTEN, ROWS = range(5)
@@ -103,7 +103,7 @@ class BinTable(TakesCategories):
             return None
         heading = self.headings[section]
         if role == Role.DisplayRole:
-            return "WoE" if heading == EVIDENCE else heading
+            return SHORT_HEADINGS.get(heading, heading)
         if role == Role.ToolTipRole and heading in _TIPS:
             return tooltip(f"{heading}. {_TIPS[heading]}")
         if role == Role.ForegroundRole and heading == self._figures.rate_name:

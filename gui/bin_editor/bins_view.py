@@ -1,6 +1,5 @@
 """One column's bins: a picture of them beside their table. Gestures leave here as edits."""
 
-from collections.abc import Callable
 from functools import partial
 
 from qtpy.QtCore import QPoint, Qt, Signal
@@ -12,7 +11,6 @@ from binstudio.core.base.errors import StudioError
 from binstudio.core.binning.fitted.bins import Bin
 from binstudio.core.binning.fitted.labels import BLANK_LABEL
 from binstudio.core.binning.typed_edges import read_typed
-from binstudio.core.settings.parameters import Values
 
 from ..visualize.picture import save_picture
 from ..visualize.table_model import Index
@@ -25,9 +23,8 @@ from .bin_table import EDGE, RANGE, WRITTEN, BinTable
 from .edits import Edits, keys_of
 from .preview import Preview
 
-Gesture = Callable[[Edits], Values]
-
 _CATEGORIES, _CHART = "Categories", "Chart"
+_DISPENSABLE = ("Share", "Events")
 _ROWS_MEASURED, _WIDEST, _NARROWEST_RANGE, _MOST_FOR_THE_TABLE = 14, 240, 84, 0.62
 
 
@@ -67,7 +64,6 @@ class BinsView(QSplitter):
         table, model = self.table, self.model
         table.setModel(model)
         table.verticalHeader().hide()
-        table.horizontalHeader().setMinimumSectionSize(0)
         table.setEditTriggers(
             TableView.EditTrigger.DoubleClicked
             | TableView.EditTrigger.SelectedClicked
@@ -218,13 +214,16 @@ class BinsView(QSplitter):
             widest = max(map(measure, [model.headerData(at, Qt.Orientation.Horizontal), *texts]))
             widths.append(widest and min(widest, _WIDEST) + 14)
         room = int(self.width() * (1 if stacked else _MOST_FOR_THE_TABLE)) - 16
-        # Short of room, the words give way: a tooltip has them in full.
+        # Short of room, the words give way (a tooltip has them), and then the lesser figures.
         for at in (WRITTEN, RANGE):
             spare = max(0, widths[at] - _NARROWEST_RANGE)
             widths[at] -= min(spare, max(0, sum(widths) - room))
+        for at in (model.headings.index(h) for h in _DISPENSABLE if h in model.headings):
+            widths[at] *= stacked or sum(widths) <= room
         padding = min(32, max(0, room - sum(widths)) // len(widths)) * stacked
         for at, width in enumerate(widths):
-            self.table.setColumnWidth(at, width and width + padding)
+            self.table.setColumnHidden(at, not width)
+            self.table.setColumnWidth(at, width + padding)
         if not stacked:
             needed = min(sum(widths), room) + 16
             self.setSizes([self.width() - 1 - needed, needed])

@@ -16,7 +16,7 @@ from ..widgets.basic import button, column, named, row, tooltip
 from ..widgets.theme import colour
 from .bin_menus import add_bins
 from .bin_table import ROOT, Role, TakesCategories, aligned
-from .figures import figure_text
+from .figures import SHORT_HEADINGS, figure_text
 from .preview import Preview
 
 HINT = "Drag categories onto a bin, or onto another category. Select several and press Group."
@@ -68,7 +68,8 @@ class _Categories(TakesCategories):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
-            return ("Bin", "Category", *self._columns)[section]
+            heading = ("Bin", "Category", *self._columns)[section]
+            return SHORT_HEADINGS.get(heading, heading)
         return aligned(section > _CATEGORY) if role == Role.TextAlignmentRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -114,7 +115,8 @@ class CategoryList(QWidget):
         self.search.setClearButtonEnabled(True)
         self.group = button("Group", lambda: self.move_selected(None))
         self.group.setToolTip("Give the selected categories a bin of their own")
-        self.setLayout(column(row(self.search, self.group), self.table, spacing=4))
+        self.setLayout(layout := column(row(self.search, self.group), self.table, spacing=4))
+        layout.setContentsMargins(0, 0, 6, 0)
         table = self.table
         table.setModel(self.model)
         table.setAlternatingRowColors(False)
@@ -141,7 +143,7 @@ class CategoryList(QWidget):
         self.table.verticalScrollBar().setValue(scrolled)
         header = self.table.horizontalHeader()
         for at in range(self.model.columnCount()):
-            header.resizeSection(at, max(header.sectionSizeHint(at), 64 * bool(at)))
+            header.resizeSection(at, max(header.sectionSizeHint(at), 56 * bool(at)))
         header.setSectionResizeMode(_CATEGORY, QHeaderView.ResizeMode.Stretch)
 
     def move_selected(self, into: Bin | None) -> None:

@@ -5,9 +5,17 @@ from collections.abc import Callable
 from qtpy.QtCore import Qt, Signal
 from qtpy.QtWidgets import QWidget
 
-from binstudio.core.base.errors import Remedy
-
-from ..widgets.basic import STRETCH, Choice, IconButton, button, column, label, menu_text, row
+from ..widgets.basic import (
+    STRETCH,
+    Choice,
+    IconButton,
+    button,
+    column,
+    holding,
+    label,
+    menu_text,
+    row,
+)
 from .advice import Advice
 
 _LONGEST_ADVICE = 600
@@ -23,14 +31,23 @@ class Stepper(QWidget):
         self.box, self._place = Choice(f"{noun.title()} shown", 13), label(role="quiet")
         back = IconButton("chevron-left", f"Previous {noun}", lambda: self._step(-1))
         on = IconButton("chevron-right", f"Next {noun}", lambda: self._step(1))
-        self.setLayout(row(label(title, "strong"), self.box, back, on, self._place, spacing=4))
+        self._choosers = holding(row(self.box, back, on, self._place, spacing=4))
+        self._name = label(role="strong")
+        self._name.hide()
+        self.setLayout(row(label(title, "strong"), self._name, self._choosers, spacing=4))
         self.box.activated.connect(self.chosen)
 
     def offer(self, texts: list[str], current: str) -> None:
         texts = [*texts, current] if current and current not in texts else texts
         at = texts.index(current) if current else -1
         self.box.offer(texts, at)
+        self._name.setText(self.fontMetrics().elidedText(current, Qt.TextElideMode.ElideRight, 200))
         self._place.setText(f"{at + 1:,} of {len(texts):,}" if len(texts) > 1 else "")
+
+    def show_box(self, is_shown: bool) -> None:
+        """Otherwise something else does the choosing, and this only names the choice."""
+        self._choosers.setVisible(is_shown)
+        self._name.setVisible(not is_shown)
 
     def _step(self, by: int) -> None:
         if count := self.box.count():
@@ -40,13 +57,13 @@ class Stepper(QWidget):
 
 class AdviceBar(QWidget):
     taken = Signal(object)
-    """With the remedy whose button was pressed."""
+    """With the gesture whose button was pressed."""
 
     def __init__(self, reset: Callable[[], object], centred: bool = False) -> None:
         super().__init__()
-        self._remedy: Remedy | None = None
+        self._advice = Advice("")
         self.text = label(role="quiet", wrap=True)
-        self._offer = button("", lambda: self.taken.emit(self._remedy))
+        self._offer = button("", lambda: self.taken.emit(self._advice.gesture))
         self._reset = button("Reset", reset)
         self._reset.setToolTip("Go back to the bins that the mode gives")
         if centred:
@@ -61,8 +78,7 @@ class AdviceBar(QWidget):
         self.text.setText(advice.text[:_LONGEST_ADVICE])
         self.text.setProperty("role", advice.role)
         self.text.style().polish(self.text)
-        # A cure for another node, such as reading text as numbers, is the pane's to offer.
-        self._remedy = advice.remedy if advice.remedy and advice.remedy.changes else None
-        self._offer.setText(menu_text(self._remedy.label) if self._remedy else "")
-        self._offer.setVisible(self._remedy is not None)
+        self._advice = advice
+        self._offer.setText(menu_text(advice.offer))
+        self._offer.setVisible(bool(advice.offer))
         self._reset.setVisible(can_reset)

@@ -1,10 +1,10 @@
 """The editor's panel: it follows the selected node's parameters, and turns gestures into edits."""
 
 import pandas as pd
-from qtpy.QtCore import Qt, Signal
-from qtpy.QtWidgets import QStackedLayout, QWidget
+from qtpy.QtCore import Signal
+from qtpy.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from binstudio.core.base.errors import Remedy, StudioError
+from binstudio.core.base.errors import StudioError
 from binstudio.core.columns.row_groups import GroupKey, group_title
 from binstudio.core.report.wording import MEANINGS
 from binstudio.nodes.node import StudioNode
@@ -12,18 +12,19 @@ from binstudio.nodes.node import StudioNode
 from ..session.background import Latest
 from ..session.document import Document
 from ..session.runs import Runs
-from ..widgets.basic import STRETCH, IconButton, column, holding, label, row, tooltip
-from .advice import Advice, advice_for
-from .bins_view import BinsView, Gesture
+from ..widgets.basic import STRETCH, IconButton, column, label, row, tooltip
+from .advice import Advice, Gesture, advice_for, advice_on
+from .bins_view import BinsView
 from .controls import AdviceBar, Stepper
 from .edits import Edits
+from .overview import Overview
 from .preview import Preview, Previewer
+from .summary import Summary
 
 
 class BinEditor(QWidget):
     learnt = Signal(object, object)
-    """With what Run would fail on, if anything, and what was detected about the columns."""
-    column_shown = Signal(str)
+    """With what Run would fail on, if anything, and what was detected about the target."""
     refused = Signal(str)
 
     def __init__(self, document: Document, runs: Runs, corner: QWidget) -> None:
@@ -35,15 +36,15 @@ class BinEditor(QWidget):
         self._job = Latest(runs.view_lane, self._show_failure)
         self._wanted: str | None = None
         self._group: GroupKey = ()
-        self._group_titles: list[str] = []
         self._asked: tuple[object, ...] = ()
         self._trying: Gesture | None = None
         self._build(corner)
-        runs.updated.connect(self.refresh)
+        self._connect()
 
     def _build(self, corner: QWidget) -> None:
         self.columns, self.groups = Stepper("Bins of", "column"), Stepper("in", "group")
-        self.bins = bins = BinsView()
+        self.overview, self.bins = Overview(self, self._runs), BinsView()
+        bins = self.bins
         self.histogram, self.table, self.model = bins.histogram, bins.table, bins.model
         self.advice, self.message = AdviceBar(self._reset), AdviceBar(self._reset, centred=True)
         self.note = self.advice.text
@@ -51,22 +52,31 @@ class BinEditor(QWidget):
         self.worth.setToolTip(tooltip(MEANINGS["Information value"]))
         self.worth.setMinimumWidth(1)  # In a narrow window it gives way.
         self._save = IconButton("image-outline", "Save as a picture", bins.save_picture)
-        tools = row(
-            self.columns, self.groups, STRETCH, self.worth, bins.view_choice, self._save, corner
-        )
-        body = column(bins, self.advice, spacing=4)
-        body.setStretch(0, 1)
-        self._pages = QStackedLayout()
-        self._pages.addWidget(holding(body))
+        left = (self.overview.switch, self.columns, self.groups)
+        tools = row(*left, STRETCH, self.worth, bins.view_choice, self._save, corner)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(bins)
         self._pages.addWidget(self.message)
-        self.setLayout(column(tools, self._pages, margin=8, spacing=4))
+        self._sides = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._sides.addWidget(self.overview.list)
+        self._sides.addWidget(self._pages)
+        self._sides.setStretchFactor(1, 1)
+        self.setLayout(layout := column(tools, self._sides, self.advice, margin=8, spacing=4))
+        layout.setStretch(1, 1)
+
+    def _connect(self) -> None:
+        self._runs.updated.connect(self.refresh)
         self.columns.chosen.connect(lambda: self.show_column(self.columns.box.currentText()))
         self.groups.chosen.connect(self._show_group)
-        bins.edited.connect(self._edit)
-        bins.tried.connect(self._try)
-        bins.refused.connect(self.refused)
+        self.overview.list.chosen.connect(self.show_column)
+        self.overview.edited.connect(self._edit)
+        self.overview.laid_out.connect(self._share_width)
+        self.overview.survey.found.connect(self._show_summary)
+        self.bins.edited.connect(self._edit)
+        self.bins.tried.connect(self._try)
+        self.bins.refused.connect(self.refused)
         for bar in (self.advice, self.message):
-            bar.taken.connect(self._take, Qt.ConnectionType.QueuedConnection)
+            bar.taken.connect(self._edit)
 
     def show_node(self, node: StudioNode | None) -> None:
         if node is not self.node:
@@ -74,12 +84,13 @@ class BinEditor(QWidget):
             self._let_go("")
             self.refresh()
 
-    def show_column(self, name: str) -> None:
-        self._wanted = name
+    def show_column(self, name: str, group: GroupKey | None = None) -> None:
+        self._wanted, self._group = name, self._group if group is None else group
         self.refresh()
 
     def stack_halves(self, stacked: bool) -> None:
         self.bins.stack(stacked)
+        self.overview.set_roomy(stacked)
 
     def refresh(self) -> None:
         if (node := self.node) is None:
@@ -98,6 +109,8 @@ class BinEditor(QWidget):
             self._asked, self._trying = (dataset, values, wanted, group), None
             if self._previewer is None or self._previewer.dataset is not dataset:
                 self._previewer = Previewer(dataset)
+                self.overview.survey.forget()
+            self.overview.follow(values)
             previewer = self._previewer
             self._job.submit(lambda: previewer.preview(values, wanted, group), self._show)
 
@@ -110,31 +123,45 @@ class BinEditor(QWidget):
         if self.histogram.is_dragging:
             return
         assert self.node
-        old, self.preview = self.preview, preview
+        self.preview = preview
         self.columns.offer(preview.columns, preview.name)
-        if not old or old.groups != preview.groups:
-            self._group_titles = list(map(group_title, preview.groups))
-        self.groups.offer(self._group_titles, group_title(preview.group))
+        self.groups.offer(preview.group_titles, group_title(preview.group))
         self.groups.setVisible(bool(preview.groups))
+        self.overview.show_columns(preview, self.node.values)
         self.bins.show_preview(preview)
-        edits = Edits(self.node.values, preview)
-        self.histogram.is_editable = preview.error is None or edits.types_edges
+        types_edges = Edits(self.node.values, preview).types_edges
+        self.histogram.is_editable = preview.error is None or types_edges
+        self._show_picture(preview.has_picture)
+        self._advise(preview)
+
+    def _show_summary(self, summary: Summary) -> None:
+        if self.preview and (summary.error or summary.name == self.preview.name):
+            self._advise(self.preview)
+
+    def _advise(self, preview: Preview) -> None:
+        assert self.node
+        edits, summaries = Edits(self.node.values, preview), self.overview.survey.summaries
+        errors = (summaries[name].error for name in preview.columns if name in summaries)
+        refusal = next(filter(None, errors), None)
+        advice = advice_for(preview, edits, summaries.get(preview.name), refusal, self.bins.hint)
+        (self.advice if preview.has_picture else self.message).show_advice(advice, edits.can_reset)
         self._show_worth(preview)
-        has_picture = bool(preview.figures or preview.spread)
-        bar = self.advice if has_picture else self.message
-        bar.show_advice(advice_for(preview, edits, self.bins.hint), edits.can_reset)
-        self._pages.setCurrentIndex(not has_picture)
-        self._save.setVisible(has_picture)
-        if not old or old.name != preview.name:
-            self.column_shown.emit(preview.name)
-        self.learnt.emit(preview.error, preview.detected)
+        own = preview.error if preview.name in preview.columns else None
+        self.learnt.emit(own or refusal, preview.detected)
 
     def _show_worth(self, preview: Preview) -> None:
         worth = preview.figures.information_value if preview.figures else None
-        self.worth.setText("" if worth is None else f"Information value {worth:.3f}")
+        text = "" if worth is None else f"Information value {worth:.3f}"
+        if text and (unedited := self.overview.unedited(preview)):
+            text += f" (the mode's: {unedited.measures.information_value:.3f})"
+        self.worth.setText(text)
+
+    def _share_width(self, for_the_list: int) -> None:
+        self.columns.show_box(not for_the_list)
+        self._sides.setSizes([for_the_list, self._sides.width() - for_the_list - 1])
 
     def _show_failure(self, error: StudioError) -> None:
-        self._show_message(Advice(error.message, remedy=error.remedy))
+        self._show_message(advice_on(error.message, error.remedy))
         self.learnt.emit(error, {})
 
     def _let_go(self, message: str) -> None:
@@ -144,24 +171,31 @@ class BinEditor(QWidget):
         self._show_message(Advice(message))
 
     def _show_message(self, advice: Advice) -> None:
-        had_column, self.preview = self.preview is not None, None
+        self.preview = None
         self.bins.show_preview(None)
+        self.overview.clear()
         self.columns.offer([], "")
         self.groups.hide()
-        self._save.hide()
         self.worth.clear()
         self.message.show_advice(advice, can_reset=False)
-        self._pages.setCurrentIndex(1)
-        if had_column:
-            self.column_shown.emit("")
+        self._show_picture(False)
+
+    def _show_picture(self, is_shown: bool) -> None:
+        self._pages.setCurrentWidget(self.bins if is_shown else self.message)
+        self._save.setVisible(is_shown)
+        self.advice.setVisible(is_shown)
 
     def _edit(self, gesture: Gesture) -> None:
-        if (node := self.node) and (preview := self.preview):
+        if node := self.node:
+            edits = Edits(node.values, self.preview or Preview([], ""))
             try:
-                self._document.edit(node, gesture(Edits(node.values, preview)))
+                self._document.edit(node, gesture(edits))
             except StudioError as error:
+                if self.preview:  # The gesture may have moved an edge already.
+                    self._show(self.preview)
                 self.refused.emit(error.message)
-            self._asked = ()  # Even if nothing changed, the gesture may have moved an edge.
+                return
+            self._asked = ()  # Even if nothing changed, a drag may have shown other figures.
             self.refresh()
 
     def _try(self, gesture: Gesture) -> None:
@@ -184,10 +218,9 @@ class BinEditor(QWidget):
             if latest and latest is not gesture:
                 self._try(latest)
 
+        self.overview.survey.pause()
         self._job.submit(fit, show)
 
     def _reset(self) -> None:
-        self._edit(lambda edits: edits.reset(None))
-
-    def _take(self, remedy: Remedy) -> None:
-        self._edit(lambda _: remedy.changes)
+        unedited = self.overview.unedited(self.preview) if self.preview else None
+        self._edit(lambda edits: edits.reset(unedited))

@@ -40,7 +40,7 @@ class Edits:
     Settings are read from `values`, for the preview may not yet have the edit just before."""
 
     def __init__(self, values: Values, preview: Preview) -> None:
-        self._values, self._preview, self._column = values, preview, preview.name
+        self.values, self._preview, self._column = values, preview, preview.name
         self._settings = column_settings.values_for(values, preview.name)
         self._own = column_settings.own_values(values, preview.name)
 
@@ -122,6 +122,9 @@ class Edits:
             own["bin_values"] = "name"
         return self._changed(own)
 
+    def allow_turn(self) -> Values:
+        return self._changed({"trend": "one_turn"})
+
     def forget_names(self) -> Values:
         return self._changed({}, forgotten=["names"])
 
@@ -160,8 +163,8 @@ class Edits:
 
     def _changed(self, own: Values, forgotten: Collection[str] = ()) -> Values:
         kept = {name: value for name, value in self._own.items() if name not in forgotten}
-        cleared = {**self._values, **column_settings.changed(self._values, {self._column: None})}
-        emptied = column_settings.changed(self._values, {})
+        cleared = {**self.values, **column_settings.changed(self.values, {self._column: None})}
+        emptied = column_settings.changed(self.values, {})
         return {**emptied, **column_settings.changed(cleared, {self._column: {**kept, **own}})}
 
     def _names(self) -> list[str | None]:

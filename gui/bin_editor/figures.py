@@ -17,6 +17,7 @@ from binstudio.core.columns.numbers import Array
 from binstudio.core.report.wording import shown
 
 EVENT_RATE, TARGET_MEAN, EVIDENCE = "Event rate", "Target mean", "Weight of evidence"
+SHORT_HEADINGS = {EVENT_RATE: "Rate", TARGET_MEAN: "Mean", EVIDENCE: "WoE"}
 
 
 def rate_name(target: Target | None) -> str:

@@ -1,7 +1,11 @@
 """Which columns the node bins, and the changes that keep or drop some. No Qt."""
 
+import re
 from collections.abc import Collection
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from binstudio.core.base.errors import Code, StudioError
 from binstudio.core.binning import column_settings
@@ -10,6 +14,9 @@ from binstudio.core.binning.mode import EdgeMode, Mode
 from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.columns.numbers import column_type
 from binstudio.core.settings.parameters import Values
+
+_ROWS_GLANCED, _FEWEST_GLANCED, _DISTINCT_SHARE = 5000, 50, 0.95
+_KEY_NAME = re.compile(r"(?i:(^|[\W_])(id|key|no|nr|number|ref)\W*$)|[a-z]I[dD]$")
 
 
 def valid_setting(values: Values, name: str) -> Any:
@@ -44,6 +51,21 @@ def without_kept(values: Values, fitting: Fitting, names: Collection[str]) -> Va
     if not (columns := [name for name in kept_columns(values, fitting) if name not in names]):
         raise StudioError(Code.NOTHING_SELECTED, "Keep at least one column.")
     return {"columns": columns}
+
+
+def is_identifier(column: pd.Series) -> bool:
+    """Text that hardly ever repeats; or such whole numbers, if they count up or are named so."""
+    kind, head = column_type(column), column.iloc[:_ROWS_GLANCED].dropna()
+    if kind not in ("text", "categorical", "numeric") or len(head) < _FEWEST_GLANCED:
+        return False
+    if head.astype("str").nunique() < _DISTINCT_SHARE * len(head):
+        return False
+    if kind != "numeric":
+        return True
+    numbers = head.to_numpy(np.float64)
+    counts_up = numbers.max() < numbers.min() + 1.1 * len(column) and len(set(numbers)) == len(head)
+    is_named_so = _KEY_NAME.search(str(column.name)) is not None
+    return bool((numbers == numbers.round()).all() and (counts_up or is_named_so))
 
 
 def _suits(mode: type[Mode], kind: str) -> bool:

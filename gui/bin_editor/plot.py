@@ -160,7 +160,7 @@ class Plot(QWidget):
         rates = figures.columns[spread.rate_name][[at for at, _, _ in spans]]
         known = [rate for rate in (*rates, *spread.fine_rates) if np.isfinite(rate)]
         # From zero, or rates that hardly differ would look far apart.
-        count = max(2, int(area.height() / 45))
+        count = max(4, int(area.height() / 45))
         axis = round_axis(min([0, *known]), max([0, *known]), count)
 
         def ys_of(values: Iterable[float]) -> Array:

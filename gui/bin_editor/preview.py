@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -15,15 +16,14 @@ from binstudio.core.binning.fitted.partitions import Intervals
 from binstudio.core.binning.fitting.rows import MemoryRows
 from binstudio.core.binning.mode import GroupingMode, PeriodMode
 from binstudio.core.binning.settings import BinningOptions
-from binstudio.core.columns.dates import moment_kind
 from binstudio.core.columns.names import column_names
-from binstudio.core.columns.numbers import Array, column_types
-from binstudio.core.columns.row_groups import GroupKey
+from binstudio.core.columns.numbers import Array, column_type
+from binstudio.core.columns.row_groups import GroupKey, group_title
 from binstudio.core.columns.selection import select
 from binstudio.core.settings.parameters import Values
 
 from .figures import BinFigures, CategoryFigures
-from .keeping import valid_setting, with_kept
+from .keeping import is_identifier, valid_setting, with_kept
 from .spread import Spread
 
 
@@ -32,9 +32,13 @@ class Preview:
     columns: list[str]
     """Those that are binned. The one shown may be another, as it would be if it were kept."""
     name: str
-    detected: dict[str, Any]
     fitting: Fitting | None = None
+    candidates: list[str] = field(default_factory=list)
+    """Every column but the target, the weight and those that make the groups."""
+    left_out: list[str] = field(default_factory=list)
+    """The text and date columns that are not binned, but for likely identifiers."""
     groups: list[GroupKey] = field(default_factory=list)
+    group_titles: list[str] = field(default_factory=list)
     group: GroupKey = ()
     spread: Spread | None = None
     categories: CategoryFigures | None = None
@@ -44,6 +48,19 @@ class Preview:
     figures: BinFigures | None = None
     category_places: Array | None = None
     notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def detected(self) -> dict[str, Any]:
+        if not (self.fitting and (target := self.fitting.target)):
+            return {}
+        return {
+            "event": target.event,
+            "target_kind": "numeric" if target.is_continuous else "classes",
+        }
+
+    @property
+    def has_picture(self) -> bool:
+        return bool(self.figures or self.spread)
 
     @property
     def intervals(self) -> Intervals | None:
@@ -95,12 +112,10 @@ class Previewer:
                 fitting = self._fit_on(values)
             except StudioError as error:
                 return self._refused(values, wanted, error)
-            columns = [fitting.names[place] for place in fitting.places]
-            name = wanted if wanted and wanted in fitting.names else columns[0]
-            found = Preview(columns, name, self._detected(columns, fitting), fitting)
+            found = self._listed(fitting, wanted)
             try:
-                if name not in columns:
-                    kept = with_kept(values, fitting, [name])
+                if found.name not in found.columns:
+                    kept = with_kept(values, fitting, [found.name])
                     fitting = self._fit_on({**values, **kept})
                 found = self._load(found, fitting, group)
                 return self._fit(found, fitting)
@@ -113,6 +128,26 @@ class Previewer:
             return retuned
         self._fitting, self._read_by = Fitting(self.dataset, options), ()
         return self._fitting
+
+    def _listed(self, fitting: Fitting, wanted: str | None) -> Preview:
+        columns = [fitting.names[place] for place in fitting.places]
+        roles = {fitting.target and fitting.target.name, fitting.weight, *fitting.within}
+        kept, taken = set(columns), {*columns, *roles}
+        candidates = [
+            name for name in dict.fromkeys(fitting.names) if name in kept or name not in roles
+        ]
+        left_out = [name for name in self._words_and_dates if name not in taken]
+        name = wanted if wanted and wanted in candidates else columns[0]
+        return Preview(columns, name, fitting, candidates, left_out)
+
+    @cached_property
+    def _words_and_dates(self) -> list[str]:
+        return [
+            name
+            for place, name in enumerate(column_names(self.dataset))
+            if column_type(column := self.dataset.iloc[:, place]) != "numeric"
+            and not is_identifier(column)
+        ]
 
     def _load(self, found: Preview, fitting: Fitting, group: GroupKey) -> Preview:
         options = fitting.options.for_column(found.name)
@@ -132,6 +167,7 @@ class Previewer:
         return replace(
             found,
             groups=list(rows_of),
+            group_titles=list(map(group_title, rows_of)),
             group=group,
             spread=loaded.spread_under(options),
             categories=loaded.categories,
@@ -157,7 +193,7 @@ class Previewer:
         except StudioError:
             raise error from None
         name = wanted if wanted and wanted in columns else columns[0]
-        found = Preview(columns, name, self._detected(columns), error=error)
+        found = Preview(columns, name, error=error)
         if self._read_by[:1] == (name,) and self._loaded:
             return replace(found, spread=next(iter(self._loaded.values())).spread)
         with suppress(StudioError):
@@ -172,16 +208,3 @@ class Previewer:
         if not fitting or fitting.options.columns is not None:
             fitting = Fitting(self.dataset, BinningOptions.read({}))
         return [names[place] for place in fitting.places]
-
-    def _detected(self, columns: list[str], fitting: Fitting | None = None) -> dict[str, Any]:
-        chosen, kinds = set(columns), set[str]()
-        types = zip(column_names(self.dataset), column_types(self.dataset), strict=True)
-        for place, (name, kind) in enumerate(types):
-            if name in chosen and kind == "date":
-                kinds.add(moment_kind(self.dataset.iloc[:, place]) or "date")
-            elif name in chosen:
-                kinds.add("number" if kind == "numeric" else "category")
-        if fitting and (target := fitting.target):
-            kind = "numeric" if target.is_continuous else "classes"
-            return {"column_kinds": kinds, "event": target.event, "target_kind": kind}
-        return {"column_kinds": kinds}

@@ -22,7 +22,7 @@ from .figures import by_heading, rate_name
 WHOLE_RANGE, TRIMMED, LOG = "Whole range", "Trim the tails", "Log scale"
 
 _TAIL = 0.01
-_MOST_FINE_STEPS, _ROWS_IN_A_FINE_STEP = 40, 40
+_MOST_FINE_STEPS, _ROWS_IN_A_FINE_STEP = 40, 60
 
 
 class Spread:

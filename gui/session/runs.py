@@ -53,6 +53,7 @@ class Runs(QObject):
         super().__init__(document)
         self._document = document
         self.work_lane, self.view_lane = Lane(self), Lane(self)
+        self.survey_lane = Lane(self)  # Sixty columns must not hold up the one being edited.
         # A slow drive then holds up neither typing nor the charts.
         self._file_lane = Lane(self)
         self._looking = Latest(self._file_lane, self.failed.emit)
@@ -268,7 +269,7 @@ class Runs(QObject):
         return [job for job in (self._run, self._preview and self._preview[0], *self._tasks) if job]
 
     def _lanes(self) -> list[Lane]:
-        return [self.work_lane, self.view_lane, self._file_lane]
+        return [self.work_lane, self.view_lane, self.survey_lane, self._file_lane]
 
     def _still_useful(self, keys: list[bytes]) -> bool:
         """Selecting another node should not throw away a half-read file."""

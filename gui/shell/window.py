@@ -9,7 +9,9 @@ from ryvencore.NodePort import NodeOutput
 
 from binstudio.core.base.errors import StudioError
 from binstudio.core.base.words import counted
+from binstudio.core.columns.row_groups import GroupKey
 from binstudio.nodes.examples import example_flows
+from binstudio.nodes.node import StudioNode
 from binstudio.nodes.runner import Step
 
 from ..actions.flow_actions import FlowActions
@@ -57,6 +59,13 @@ class MainWindow(QMainWindow):
     def open_first_example(self) -> None:
         self.flows.open(example_flows()[0])
         self.scene.select([node for node in self.scene.nodes if "mode" in node.values][:1])
+
+    def show_bins_of(self, node: StudioNode, column: str, group: GroupKey = ()) -> None:
+        """Open the editor of a Group Data into Bins node at this column."""
+        self.canvas.go_to(node)
+        self.preview.editor.show_column(column, group)
+        self.raise_()
+        self.activateWindow()
 
     def cancel(self) -> None:
         if self.runs.is_busy:
@@ -107,7 +116,8 @@ class MainWindow(QMainWindow):
         if self.flows.may_close():
             store = preferences.store()
             store.setValue("window", self.saveGeometry())
-            store.setValue("columns", self._columns.saveState())
+            if self._upper.isVisible():
+                store.setValue("columns", self._columns.saveState())
             if self._upper.isVisible() and self.preview.isVisible():
                 store.setValue("rows", self._rows.saveState())
             self.shut_down()
@@ -198,6 +208,7 @@ class MainWindow(QMainWindow):
     def _set_enlarged(self, enlarged: bool) -> None:
         if enlarged != self._upper.isHidden() and self.isVisible():
             self._upper.setVisible(not enlarged)
+            self.node_palette.setVisible(not enlarged)  # It is of no use without the canvas.
             self.preview.editor.stack_halves(enlarged)
             self.preview.enlarge.show_as(
                 *(

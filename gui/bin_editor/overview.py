@@ -1,0 +1,123 @@
+"""The node's columns as a whole: when their list is shown, and which of them are surveyed."""
+
+from qtpy.QtCore import QObject, Signal
+
+from binstudio.core.base.words import folded
+from binstudio.core.binning import column_settings
+from binstudio.core.binning.fit import Fitting
+from binstudio.core.binning.fitted.bins import Binning
+from binstudio.core.settings.parameters import Values
+
+from ..session.runs import Runs
+from ..widgets.basic import IconButton
+from .column_list import BLANKS, NOTE, WORTH, ColumnList
+from .keeping import with_kept, without_kept
+from .preview import Preview
+from .summary import is_edited
+from .survey import Survey
+
+# With no target to rank them by, a drop-down serves for longer.
+_FEW_WITH_A_TARGET, _FEW_WITHOUT = 5, 15
+_WIDE_WINDOW = 1700
+
+
+class Overview(QObject):
+    edited = Signal(object)
+    laid_out = Signal(int)
+    """With the width that the list needs, or 0 if it is hidden."""
+
+    def __init__(self, parent: QObject, runs: Runs) -> None:
+        super().__init__(parent)
+        self._runs, self.survey = runs, Survey(self, runs.survey_lane)
+        self.list = ColumnList(self.survey.summaries)
+        self.switch = IconButton("format-list-checks", "List the columns", self._switch)
+        self._preview: Preview | None = None
+        self._fitting: Fitting | None = None
+        self._listed: list[str] = []
+        self._is_wanted: bool | None = None
+        self._is_roomy, self._is_current, self._width = False, False, -1
+        self.list.model.ticked.connect(self._tick)
+        self.list.rest_wanted.connect(self._add_the_rest)
+        self.survey.found.connect(self.list.repaint_rows)
+        self.survey.ended.connect(self._rank)
+        runs.started.connect(self.survey.pause)
+        for over in (runs.ended, runs.stopped):
+            over.connect(self._start_survey)
+
+    def clear(self) -> None:
+        self.survey.forget()
+        self._preview = self._fitting = self._is_wanted = None
+        self._listed = []
+        self.list.search.clear()
+        self.switch.hide()
+        self._lay_out()
+
+    def follow(self, values: Values) -> None:
+        """The survey waits for the column shown, which comes first."""
+        self._is_current = False
+        self.survey.follow(values)
+
+    def show_columns(self, preview: Preview, values: Values) -> None:
+        self._preview, self._is_current = preview, True
+        if fitting := preview.fitting:
+            self._fitting, self._listed = fitting, preview.candidates
+        few = _FEW_WITH_A_TARGET if values.get("target") else _FEW_WITHOUT
+        if self._is_wanted is None and len(preview.columns) > few:
+            self._is_wanted = True  # And it stays, however many are then dropped.
+        own = column_settings.gathered(values)
+        edited = {folded(name) for name, each in own.items() if is_edited(each)}
+        listed = self._listed or preview.columns
+        self.list.show_columns(listed, preview.columns, edited, preview.name, len(preview.left_out))
+        self.switch.setVisible(len(listed) > 1)
+        self._lay_out()
+        self._start_survey()
+
+    def unedited(self, preview: Preview) -> Binning | None:
+        """The mode's own bins for a column that was edited, once they are known."""
+        summary = self.survey.summaries.get(preview.name)
+        return summary.unedited.get(preview.group) if summary else None
+
+    def set_roomy(self, is_roomy: bool) -> None:
+        self._is_roomy = is_roomy
+        self._lay_out()
+
+    def _switch(self) -> None:
+        self._is_wanted = not self._is_wanted
+        self._lay_out()
+        self._start_survey()
+
+    def _lay_out(self) -> None:
+        is_wide = self.list.window().width() >= _WIDE_WINDOW
+        last = (NOTE if is_wide else BLANKS) if self._is_roomy else (BLANKS if is_wide else WORTH)
+        width = self.list.width_up_to(last) if self._is_wanted else 0
+        if width != self._width:
+            self._width = width
+            self.list.setVisible(width > 0)
+            self.switch.show_as(
+                "format-list-checks", "Hide the list" if width else "List the columns"
+            )
+            self.laid_out.emit(width)
+
+    def _start_survey(self) -> None:
+        preview = self._preview
+        if not (preview and preview.fitting and self._is_current) or self._runs.is_running:
+            return
+        values = preview.fitting.options.values
+        # The default columns are of one kind: under the same settings, one speaks for the rest.
+        may_differ = column_settings.has_any(values) or values.get("names") or values.get("columns")
+        others = [*preview.columns, *self._listed] if self._is_wanted else []
+        names = [preview.name, *(others or (preview.columns if may_differ else ()))]
+        self.survey.start(preview.fitting, names)
+
+    def _rank(self, summarised: int) -> None:
+        if summarised > 1:  # Editing one column must not move it from under the pointer.
+            self.list.arrange()
+
+    def _tick(self, name: str, is_kept: bool) -> None:
+        if fitting := self._fitting:
+            change = with_kept if is_kept else without_kept
+            self.edited.emit(lambda edits: change(edits.values, fitting, [name]))
+
+    def _add_the_rest(self) -> None:
+        if (preview := self._preview) and (fitting := preview.fitting):
+            self.edited.emit(lambda edits: with_kept(edits.values, fitting, preview.left_out))
