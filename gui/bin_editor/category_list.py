@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from qtpy.QtCore import QObject, QPoint, Qt, Signal
+from qtpy.QtGui import QDrag
 from qtpy.QtWidgets import QHeaderView, QLineEdit, QMenu, QWidget
 
 from binstudio.core.binning.fitted.bins import Bin
@@ -87,7 +88,7 @@ class _Categories(TakesCategories):
         if role == Role.ToolTipRole:
             return tooltip(self.name_at(at) if place else self.bin_at(at).title)
         if role == Role.BackgroundRole and (self.bin_at(at).number or 0) % 2:
-            return colour("canvas")
+            return colour("bar", 70) if place == _BIN else colour("stripe")
         return aligned(place > _CATEGORY) if role == Role.TextAlignmentRole else None
 
     def _arrange(self) -> None:
@@ -103,13 +104,21 @@ class _Categories(TakesCategories):
         self.endResetModel()
 
 
+class _Table(TableView):
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        """With no picture of the rows, which would hide the bin that they are dropped on."""
+        drag = QDrag(self)
+        drag.setMimeData(self.model().mimeData([]))
+        drag.exec(actions)
+
+
 class CategoryList(QWidget):
     moved = Signal(object, object)
     """With some categories, and the bin for them or None for a new one."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.model, self.table = _Categories(self), TableView("Categories")
+        self.model, self.table = _Categories(self), _Table("Categories")
         self.search = named(QLineEdit(), "Search the categories")
         self.search.setPlaceholderText("Search")
         self.search.setClearButtonEnabled(True)

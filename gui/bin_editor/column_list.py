@@ -1,11 +1,12 @@
 """Every column that could be binned, with what it is worth and a tick to keep it."""
 
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import Any
 
 from qtpy.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
-from qtpy.QtGui import QKeyEvent
-from qtpy.QtWidgets import QHeaderView, QLineEdit, QWidget
+from qtpy.QtGui import QKeyEvent, QResizeEvent
+from qtpy.QtWidgets import QLineEdit, QWidget
 
 from binstudio.core.base.words import counted, folded
 from binstudio.core.report.wording import shown
@@ -27,8 +28,8 @@ _HEADINGS = {
     "Blanks": "The share of rows that are blank.",
     "Note": "",
 }
-_SAMPLES = {WORTH: "0.000", BINS: "Bins", SHAPE: "groups", BLANKS: "100.0%"}
-_NAME_LETTERS, _NOTE_LETTERS, _GAP = 19, 26, 6
+_SAMPLES = ("a tick and its name", "00.000", "Bins  ", "groups ", "100.0% ", "better with one turn")
+_SCROLL_BAR, _GAP = 16, 6
 
 
 class _Columns(QAbstractTableModel):
@@ -112,6 +113,19 @@ class _Columns(QAbstractTableModel):
 
 
 class _Table(TableView):
+    def least_widths(self) -> list[int]:
+        return [self.fontMetrics().horizontalAdvance(text) + 14 for text in _SAMPLES]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """As many columns as fit. A row's tooltip has them all."""
+        super().resizeEvent(event)
+        widths, room = self.least_widths(), self.viewport().width()
+        last = max(WORTH, sum(end <= room for end in accumulate(widths)) - 1)
+        widths[NOTE if last == NOTE else NAME] += room - sum(widths[: last + 1])
+        for place, width in enumerate(widths):
+            self.setColumnHidden(place, place > last)
+            self.setColumnWidth(place, width)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space ticks the row, whichever of its cells was clicked."""
         if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
@@ -146,20 +160,13 @@ class ColumnList(QWidget):
         header.setMinimumSectionSize(0)
         header.setSortIndicatorShown(True)
         header.setSortIndicator(-1, Qt.SortOrder.DescendingOrder)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        header.setStretchLastSection(True)
-        metrics = self.fontMetrics()
-        for place, sample in _SAMPLES.items():
-            table.setColumnWidth(place, metrics.horizontalAdvance(sample) + 14)
-        table.setColumnWidth(NAME, metrics.averageCharWidth() * _NAME_LETTERS + 20)
-        table.setColumnWidth(NOTE, metrics.averageCharWidth() * _NOTE_LETTERS)
         header.sortIndicatorChanged.connect(self.arrange)
         table.selectionModel().currentRowChanged.connect(self._choose)
         self.search.textChanged.connect(self.arrange)
         self.search.returnPressed.connect(self._choose_first)
 
     def width_up_to(self, last: int) -> int:
-        return sum(map(self.table.columnWidth, range(last + 1))) + 16 + _GAP
+        return sum(self.table.least_widths()[: last + 1]) + _SCROLL_BAR + _GAP
 
     def show_columns(
         self, listed: list[str], kept: list[str], edited: set[str], current: str, left_out: int

@@ -73,6 +73,8 @@ class AdviceBar(QWidget):
         else:
             self.setLayout(line := row(self.text, self._offer, self._reset))
             line.setStretch(0, 1)
+            # Or the chart would jump under the pointer when a button comes or goes.
+            line.addStrut(self._reset.sizeHint().height())
 
     def show_advice(self, advice: Advice, can_reset: bool) -> None:
         self.text.setText(advice.text[:_LONGEST_ADVICE])

@@ -76,7 +76,7 @@ class Edits:
         sources = list(range(len(sources))) if len(old) == len(edges) else sources
         own = self._following(sources, len(old) + 1)
         if merged := self._setting("merged"):
-            own["merged"] = merged | self._merges_following(sources, old, edges)
+            own["merged"] = merged | (self._merges_at(edges) if len(old) == len(edges) else {})
         if self.types_edges and edges and not (self.is_edited or self._preview.group):
             if "edges" in self._own or "mode" in self._own:
                 return self._changed(own | {"edges": typed})
@@ -86,10 +86,8 @@ class Edits:
 
     def move_categories(self, names: Collection[str], into: Bin | None) -> Values:
         """Into a new bin, if none is given. It stands where the first of them was."""
-        binning = self._binning
-        partition, moved = binning.partition, set(map(folded, names))
+        partition, parts, moved = self._binning.partition, self._parts, set(map(folded, names))
         assert isinstance(partition, CategoryGroups)
-        parts = sorted(b.part for b in binning.bins if b.part is not None and b.number is not None)
         groups: dict[int | None, list[str | None]] = {
             part: [name for name in partition.groups[part] if folded(name) not in moved]
             for part in parts
@@ -107,7 +105,7 @@ class Edits:
     def name(self, each: Bin, text: str) -> Values:
         """With no text, the bin goes back to its range."""
         name = text.strip() or None
-        names, special = self._names(), dict(self._setting("special_names") or {})
+        names, special = self._names(len(self._parts)), dict(self._setting("special_names") or {})
         if each.part is None:
             special[keys_of(each, self._scale)[0]] = name
             own: dict[str, Any] = {"special_names": {k: v for k, v in special.items() if v} or None}
@@ -140,7 +138,9 @@ class Edits:
         """The names stay only if the mode is known to give as many ranges."""
         own = {"edited_edges": self._for_group(None), "edited_groups": None, "merged": None}
         partition = unedited.partition if unedited else None
-        fits = isinstance(partition, Intervals) and partition.parts == len(self._names())
+        fits = isinstance(partition, Intervals) and partition.parts == len(
+            self._setting("names") or ()
+        )
         keeps_names = fits or not self.is_edited or self._preview.group
         return self._changed(own, forgotten=[] if keeps_names else ["names"])
 
@@ -148,6 +148,11 @@ class Edits:
     def _binning(self) -> Binning:
         assert self._preview.figures
         return self._preview.figures.binning
+
+    @property
+    def _parts(self) -> list[int]:
+        """Those that are written, lowest first."""
+        return sorted(b.part for b in self._binning.bins if b.part is not None and b.number)
 
     @property
     def _scale(self) -> Scale:
@@ -163,23 +168,24 @@ class Edits:
 
     def _changed(self, own: Values, forgotten: Collection[str] = ()) -> Values:
         kept = {name: value for name, value in self._own.items() if name not in forgotten}
-        cleared = {**self.values, **column_settings.changed(self.values, {self._column: None})}
-        emptied = column_settings.changed(self.values, {})
-        return {**emptied, **column_settings.changed(cleared, {self._column: {**kept, **own}})}
+        cleared = column_settings.changed(self.values, {self._column: None})
+        laid_over = column_settings.changed(
+            {**self.values, **cleared}, {self._column: {**kept, **own}}
+        )
+        return {**cleared, **laid_over}
 
-    def _names(self) -> list[str | None]:
-        """One for each part that is written, lowest first."""
-        names: list[str | None] = [*(self._setting("names") or ())]
-        if not self._preview.figures:
-            return names
-        parts = [b for b in self._binning.bins if b.part is not None and b.number is not None]
-        fitted = [each.name for each in sorted(parts, key=lambda each: each.part or 0)]
-        is_usable = len(parts) - 1 <= len(names) and (any(fitted) or len(names) <= len(parts))
-        return [*names, *fitted[len(names) :]] if names and is_usable else fitted
+    def _names(self, count: int) -> list[str | None]:
+        """For so many parts, lowest first. Given names may stop short of the bin for others."""
+        given = self._setting("names") or []
+        if not given or len(given) not in (count - 1, count):
+            bins = self._binning.bins if self._preview.figures else []
+            by_part = {each.part: each.name for each in bins}
+            given = [by_part.get(part) for part in range(count)]
+        return [*given, None][:count]
 
     def _following(self, sources: list[Any], before: int) -> dict[str, Any]:
         """The names, for new bins that each take after one of the old parts or after none."""
-        names = dict(enumerate(self._names()[:before]))
+        names = dict(enumerate(self._names(before)))
         if not any(names.values()):
             return {}
         if self._preview.group and self._preview.spread and len(sources) != before:
@@ -188,13 +194,11 @@ class Edits:
         followed = [names.pop(source, None) for source in sources]
         return {"names": followed if any(followed) else None}
 
-    def _merges_following(
-        self, sources: list[int], old: list[Number], edges: list[Number]
-    ) -> dict[str, Typed]:
+    def _merges_at(self, edges: list[Number]) -> dict[str, Typed]:
         """What was merged into a bin stays with that bin when its edges move."""
-        if not self._preview.figures or self._preview.group or len(old) != len(edges):
+        if not self._preview.figures or self._preview.group:
             return {}
-        hosts = [b for b in self._binning.bins if b.part is not None and b.part < len(sources)]
+        hosts = [b for b in self._binning.bins if b.part is not None and b.part <= len(edges)]
         return {
             key: self._value_between(edges, host.part or 0)
             for host in hosts

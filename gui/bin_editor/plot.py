@@ -24,7 +24,7 @@ from .spread import Spread
 _Span = tuple[int, float, float]
 """A bin's number, and the pixels that it lies between."""
 
-_BAR_PIXELS, _MOST_RATES, _FAINT = 7, 200, 0.35
+_BAR_PIXELS, _MOST_RATES, _FAINT = 7, 200, 0.5
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -89,9 +89,10 @@ class Plot(QWidget):
             if height
         ]
         painter.setPen(Qt.PenStyle.NoPen)
+        strength = 130 if spread.rate_name else 255  # The rate must show through.
         for at, left, right in spans if len(spans) < 100 else [(0, area.left(), area.right())]:
             painter.setClipRect(QRectF(left, area.top(), right - left, area.height()))
-            painter.setBrush(colour("other_bar" if at % 2 else "bar"))
+            painter.setBrush(colour("other_bar" if at % 2 else "bar", strength))
             painter.drawRects([bar for bar in bars if bar.right() > left and bar.left() < right])
         painter.setClipping(False)
 

@@ -31,6 +31,8 @@ _SHAPES = {(): "flat", (1,): "rises", (-1,): "falls", (1, -1): "peak", (-1, 1): 
 # Honest columns reach 1.5, such as sex on the Titanic.
 _LEAKY_INFORMATION = 2.0
 _TURN_RATIO, _TURN_GAIN = 1.25, 0.02
+# One more bin gains 1 / events + 1 / non-events by chance, and a search finds many times that.
+_TIMES_CHANCE = 18
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,10 @@ def _measured(found: Summary, fitting: Fitting, rows: MemoryRows) -> Summary:
     trend = getattr(fitting.options.for_column(name).method, "trend", None)
     if trend == "auto" and rows.scale.holds != "category":
         turned = _worth(refitted({"trend": "one_turn"}))
-        if turned > max(worth * _TURN_RATIO, worth + _TURN_GAIN):
+        overall = Measures([each.totals for each in fitted.bins]).overall
+        rate, size = overall.event_rates[0], overall.totals[0].target_rows
+        chance = _TIMES_CHANCE * len(fitted.binnings) / (size * rate * (1 - rate))
+        if turned > max(worth * _TURN_RATIO, worth + max(_TURN_GAIN, chance)):
             return replace(found, turn=turned)
     return found
 

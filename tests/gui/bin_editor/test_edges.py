@@ -1,4 +1,5 @@
 import pytest
+from editing import at, shown, type_in_table
 from qtpy.QtCore import QPoint
 from qtpy.QtGui import QImage
 
@@ -7,25 +8,6 @@ from binstudio.core.binning.mode import EdgeMode
 from binstudio.core.binning.modes import MODES
 from binstudio.gui.bin_editor.bin_table import EDGE, NAME, ROWS
 from support import cells, command
-
-
-def at(user, value):
-    return QPoint(round(user.editor.histogram.x_of(value)), 80)
-
-
-def shown(user, column):
-    model = user.editor.model
-    column = model.headings.index(column) if isinstance(column, str) else column
-    return [model.index(row, column).data() for row in range(model.rowCount())]
-
-
-def type_in_table(user, row, column, text):
-    table = user.editor.table
-    user.activate(table)
-    user.click(table.viewport(), table.visualRect(table.model().index(row, column)).center())
-    user.keys("F2")
-    user.type(text)
-    user.keys("Return")
 
 
 @pytest.mark.parametrize("mode", [m for m in MODES.values() if issubclass(m, EdgeMode)])
