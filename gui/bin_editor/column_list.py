@@ -66,7 +66,9 @@ class _Columns(QAbstractTableModel):
         heading, tip = list(_HEADINGS.items())[section]
         if role == Role.TextAlignmentRole:
             return aligned(section in (WORTH, BINS, BLANKS))
-        return {Role.DisplayRole: heading, Role.ToolTipRole: tip}.get(Role(role))
+        if role == Role.InitialSortOrderRole and section != NAME:
+            return Qt.SortOrder.DescendingOrder.value
+        return heading if role == Role.DisplayRole else tip if role == Role.ToolTipRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         plain = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -109,7 +111,9 @@ class _Columns(QAbstractTableModel):
 
     def _text(self, name: str, place: int) -> str:
         value = self._value(name, place)
-        return "" if value is None else shown("Share" if place == BLANKS else "", value)
+        if isinstance(value, float):
+            return shown("Share" if place == BLANKS else "Information value", value)
+        return "" if value is None else str(value)
 
 
 class _Table(TableView):

@@ -1,6 +1,6 @@
 """Summarising a node's columns in the background, each only when its settings have changed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from qtpy.QtCore import QObject, Signal
 
@@ -24,7 +24,7 @@ class Survey(QObject):
         self._lane, self._job = lane, Job()
         self.summaries: dict[str, Summary] = {}
         self._shared: Values = {}
-        self._own: dict[str, Values] = {}
+        self._own: Mapping[str, Values] = {}
 
     def pause(self) -> None:
         self._job.cancel()

@@ -67,7 +67,7 @@ def test_an_edited_column_is_marked_and_set_against_the_mode(listing):
     listing.select(listing.data)
     listing.window.show_bins_of(listing.bins, "age")
     listing.settle()
-    type_in_table(listing, 1, EDGE, "")
+    type_in_table(listing, 1, EDGE, "40")
     assert figure(listing, "age", NOTE) == f"edited; the mode's IV is {own}"
     now = figure(listing, "age", WORTH)
     assert listing.editor.worth.text() == f"Information value {now} (the mode's: {own})"
