@@ -46,6 +46,7 @@ def run_command(flow: Path, changes: tuple[str, ...], overwrite: bool) -> None:
     binstudio run bands.flow.json --set "Group Data into Bins.n_bins=5"
     """
     from binstudio.nodes.flow_file import load_flow
+    from binstudio.nodes.needed_columns import converting_only_for
 
     experiment = load_flow(flow)
     _apply_changes(experiment, changes)
@@ -53,7 +54,8 @@ def run_command(flow: Path, changes: tuple[str, ...], overwrite: bool) -> None:
     steps = runner.plan()
     existing = runner.files_to_replace(steps)
     refuse_to_replace([] if overwrite else existing)
-    runner.execute(steps, existing)
+    with converting_only_for(experiment.nodes):
+        runner.execute(steps, existing)
     outcomes = [(step.node.name, runner.outcome(step.node)) for step in steps]
     failures = [(name, outcome.error) for name, outcome in outcomes if outcome and outcome.error]
     for name, outcome in outcomes:

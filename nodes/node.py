@@ -121,6 +121,10 @@ class StudioNode(Node):
         )
         return replace(result, outputs=outputs, source=sourced[0][1])
 
+    def columns_used(self, settings: Any) -> list[str] | None:
+        """Those of its datasets' columns whose values it looks at, or None if it may be any."""
+        return None
+
     def export(self, settings: Any, result: Result) -> None:
         """Write the node's output file. Only a real run does this, never a preview."""
 

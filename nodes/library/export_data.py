@@ -5,7 +5,7 @@ from binstudio.core.settings.parameters import About, Kind
 from binstudio.core.summary.presentation import save_summary
 from binstudio.core.summary.summarize import Summary
 from binstudio.core.tables.options import WRITE_SUFFIXES, WriteOptions
-from binstudio.core.tables.write import write_file
+from binstudio.core.tables.write import needs_every_value, write_file
 
 from ..node import Payload, Port, Result, StudioNode
 
@@ -42,6 +42,9 @@ class ExportData(StudioNode):
         """Straight after Summarize by Group, it has the totals and the chart too."""
         result, view = super().run(settings, inputs), inputs[0] and inputs[0].view
         return replace(result, view=view) if isinstance(view, Summary) else result
+
+    def columns_used(self, settings: ExportSettings) -> list[str] | None:
+        return None if needs_every_value(str(settings.path), settings) else []
 
     def export(self, settings: ExportSettings, result: Result) -> None:
         save = save_summary if isinstance(result.view, Summary) else write_file

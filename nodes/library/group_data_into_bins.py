@@ -31,6 +31,9 @@ class GroupDataIntoBins(StudioNode):
     def compute(self, settings: BinningOptions, *inputs: Any) -> Result:
         return Result(Fitting(inputs[0], settings).run())
 
+    def columns_used(self, settings: BinningOptions) -> list[str] | None:
+        return settings.columns_used()
+
     def caption(self) -> str:
         mode = BinningOptions.chosen_mode(self.values)
         own = column_settings.gathered(self.values).values()

@@ -4,6 +4,7 @@ from binstudio.core.settings.parameters import About, Kind
 from binstudio.core.tables.options import READ_SUFFIXES, ReadOptions
 from binstudio.core.tables.read import read_file
 
+from ..needed_columns import needed_columns
 from ..node import Port, Result, StudioNode
 
 
@@ -33,5 +34,5 @@ class ImportData(StudioNode):
     settings_type = ImportSettings
 
     def compute(self, settings: ImportSettings, *inputs: Any) -> Result:
-        reading = read_file(str(settings.path), settings)
+        reading = read_file(str(settings.path), settings, needed_columns.get())
         return Result((reading.table,), reading, reading.source)

@@ -21,6 +21,9 @@ class SplitData(StudioNode):
     def compute(self, settings: SplitOptions, *inputs: Any) -> Result:
         return Result(split_rows(inputs[0], settings))
 
+    def columns_used(self, settings: SplitOptions) -> list[str]:
+        return [settings.stratify] if settings.stratify else []
+
     def caption(self) -> str:
         share = SplitOptions.read(self.values).share
         return f"{share:.0%} and {1 - share:.0%}"

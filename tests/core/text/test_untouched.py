@@ -17,6 +17,7 @@ from binstudio.core.tables.read import read_file
 from binstudio.core.tables.text import text_file
 from binstudio.core.tables.write import write_file
 from binstudio.nodes.experiment import Experiment
+from binstudio.nodes.flow_file import save_flow
 from support import add, columns, command, error_of
 
 NUMBERS = [
@@ -179,3 +180,21 @@ def test_a_flow_reads_new_data_as_its_transform_remembers(fitter, tmp_path):
         1,
         0,
     ]
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.parquet"])
+def test_a_saved_flow_converts_only_what_it_needs_and_gives_the_same(output, tmp_path, capsys):
+    Path("in.csv").write_text(
+        "x,kind,price\n" + "".join(f"{n},{n % 2},${n}.50\n" for n in range(20))
+    )
+    flow = Experiment("Lean")
+    data = add(flow, "import_data", path=tmp_path / "in.csv")
+    split = add(flow, "split_data", data, stratify="kind")
+    bins = add(flow, "group_data_into_bins", split, columns=["x"])
+    add(flow, "export_data", bins, path=tmp_path / output)
+    flow.runner.run()
+    expected = Path(output).read_bytes()
+    save_flow(flow, "lean.flow.json")
+    assert command("run", "lean.flow.json", "--overwrite") == 0
+    assert Path(output).read_bytes() == expected
+    assert ('"price"' in capsys.readouterr().err) == (output != "out.csv")
