@@ -24,6 +24,7 @@ class DateOptions(Settings, frozen=True, kw_only=True):
             Kind.SWITCH,
             "Day first",
             "Whether 01/02/2026 is 1 February, where the dates themselves do not settle it.",
+            choices={"True": "Yes: 01/02 is 1 February", "False": "No: 01/02 is January 2"},
             advanced=True,
             placeholder="Detect",
         ),

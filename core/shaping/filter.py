@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 from functools import reduce
+from itertools import product
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
@@ -132,7 +133,7 @@ def filter_rows(dataset: pd.DataFrame, options: FilterOptions) -> tuple[pd.DataF
     columns = Columns(dataset, options.day_first)
     masks = (_meets(each, columns) for each in tracked(options.conditions or []))
     matches = reduce(operator.and_ if options.match == "all" else operator.or_, masks)
-    return _rows(dataset, matches), _rows(dataset, ~matches)
+    return _divided(dataset, matches)
 
 
 def _meets(condition: Condition, columns: Columns) -> Array:
@@ -202,16 +203,24 @@ def _amount_meets(values: Array, test: str, given: list[Any]) -> Array:
         return reduce(operator.or_, (values == each for each in given), np.zeros(len(values), bool))
 
 
-def _rows(dataset: pd.DataFrame, mask: Array) -> pd.DataFrame:
+def _divided(dataset: pd.DataFrame, matches: Array) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Column by column on a few threads, which pandas does not do."""
+    masks = matches, ~matches
     if len(dataset) < _ROWS_WORTH_THREADS:
-        return dataset[mask]
-    places = np.flatnonzero(mask)
+        return dataset[masks[0]], dataset[masks[1]]
+    places = list(map_ahead(np.flatnonzero, masks))
 
-    def kept(values: Any) -> Any:
+    def kept(job: tuple[Any, int]) -> Any:
+        values, side = job
         is_arrow = isinstance(values, pd.arrays.ArrowExtensionArray)
-        return values[mask] if is_arrow else values.take(places)
+        return values[masks[side]] if is_arrow else values.take(places[side])
 
-    index, *arrays = map_ahead(kept, [dataset.index, *(each.array for _, each in dataset.items())])
-    parts = {at: pd.Series(each, dtype=each.dtype, copy=False) for at, each in enumerate(arrays)}
-    return pd.DataFrame(parts, copy=False).set_axis(index).set_axis(dataset.columns, axis=1)
+    def table(index: pd.Index, *arrays: Any) -> pd.DataFrame:
+        parts = {
+            at: pd.Series(each, dtype=each.dtype, copy=False) for at, each in enumerate(arrays)
+        }
+        return pd.DataFrame(parts, copy=False).set_axis(index).set_axis(dataset.columns, axis=1)
+
+    sources = [dataset.index, *(each.array for _, each in dataset.items())]
+    taken = list(map_ahead(kept, product(sources, (0, 1))))
+    return table(*taken[::2]), table(*taken[1::2])

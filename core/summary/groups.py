@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,23 +12,44 @@ from ..base import lazy_polars as pl
 from ..base import limits
 from ..base.notices import notify
 from ..columns.numbers import Array
-from ..kernels.chunks import map_chunks
+from ..kernels.chunks import looked_up, map_chunks
 from ..kernels.decimal_sums import group_counts
 from ..shaping.columns import Grouping
 
 _ALWAYS_NUMBERED_IN_FULL = 10_000
 
 
+@dataclass(eq=False)
+class Division:
+    """The rows in numbered groups. It remembers what several figures have in common."""
+
+    codes: Array
+    size: int
+    sums: dict[str, tuple[Array, float]] = field(default_factory=dict)
+    """By column, as `group_sums` gives them."""
+
+    @cached_property
+    def counts(self) -> Array:
+        return group_counts(self.codes, self.size)
+
+
 @dataclass(frozen=True)
 class Groups:
-    codes: Array
-    """Each row's group."""
-    size: int
-    """The last group has no rows, and stands for each listed combination that has none."""
+    rows: Division
+    """Its last group has no rows, and stands for each listed combination that has none."""
     listed: Array
     """The groups to show, in order."""
     members: Array
     """For each of those, its code in each grouping."""
+
+    def places(self) -> Array:
+        """Each row's place among the listed groups."""
+        count = len(self.listed)
+        if np.array_equal(self.listed, np.arange(count)):
+            return self.rows.codes
+        places = np.zeros(self.rows.size, np.int32)
+        places[self.listed] = np.arange(count)
+        return looked_up(places, self.rows.codes)
 
 
 def find_groups(groupings: Sequence[Grouping], rows: int) -> Groups:
@@ -41,9 +63,9 @@ def find_groups(groupings: Sequence[Grouping], rows: int) -> Groups:
         else:
             codes, used = pd.factorize(codes, sort=True)
         members = np.column_stack([members[used // each.size], used % each.size])
-    size = len(members) + 1
-    listed = np.flatnonzero(group_counts(codes, size)) if groupings else np.zeros(1, np.intp)
-    groups = Groups(codes, size, listed, members[listed])
+    division = Division(codes, len(members) + 1)
+    listed = np.flatnonzero(division.counts) if groupings else np.zeros(1, np.intp)
+    groups = Groups(division, listed, members[listed])
     return _with_empty_bins(groups, groupings) if any(e.is_bins for e in groupings) else groups
 
 
@@ -73,5 +95,5 @@ def _with_empty_bins(groups: Groups, groupings: Sequence[Grouping]) -> Groups:
     assert wanted is not None
     found = found.with_columns(group=groups.listed)
     whole = found.join(wanted, keys, "full", coalesce=True).sort(keys)
-    listed = whole["group"].fill_null(groups.size - 1).to_numpy()
-    return Groups(groups.codes, groups.size, listed, whole.select(keys).to_numpy())
+    listed = whole["group"].fill_null(groups.rows.size - 1).to_numpy()
+    return Groups(groups.rows, listed, whole.select(keys).to_numpy())

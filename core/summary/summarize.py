@@ -1,6 +1,6 @@
 """Figures for groups of rows, laid out as a list or as a pivot table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,10 +11,9 @@ from ..base import limits
 from ..base.progress import tracked
 from ..columns.names import free_names
 from ..columns.weights import read_weights
-from ..kernels.chunks import looked_up
 from ..shaping.columns import Columns, Grouping
 from .figures import Figure
-from .groups import Groups, find_groups, paired
+from .groups import Division, Groups, find_groups, paired
 from .settings import Group, Measure, SummaryOptions, Take, usual_groups
 
 TOTAL = "Total"
@@ -93,26 +92,28 @@ def make_summary(dataset: pd.DataFrame, options: SummaryOptions) -> Summary:
     weights = None
     if options.weight is not None:
         weights = read_weights(columns.named(options.weight, "weight"))
+    layout = _Layout(down, across if top else None, options.totals, options.totals and bool(side))
+    headings = [*_headings(top[0], across), TOTAL] if top else []
     made = []
     for measure in tracked(measures):
         figure = Figure(measure, columns, weights)
-        parts = _cells(figure, down, across if top else None, options.totals, bool(side))
-        headings = _headings(top[0], across) if top else [""]
-        for at, (heading, values) in enumerate(zip([*headings, TOTAL], parts, strict=False)):
-            name = heading if top and len(measures) == 1 else f"{figure.name}, {heading}"
-            name = name if top else figure.name
-            made.append((name, figure.name, figure.take, values, at == len(headings)))
+        before = f"{figure.name}, " if len(measures) > 1 else ""
+        for at, values in enumerate(layout.columns(figure)):
+            name = before + headings[at] if top else figure.name
+            made.append(
+                FigureColumn(name, figure.name, figure.take, values, at == len(headings) - 1)
+            )
     # One column may be grouped twice, such as by year and by month.
     keys = [
         f"{g.name} {each.period}" if each.period else g.name
         for g, each in zip(side, by, strict=True)
     ]
-    names = free_names([*keys, *(each[0] for each in made)], ())
-    figures = [FigureColumn(n, *each[1:]) for n, each in zip(names[len(side) :], made, strict=True)]
+    names = free_names([*keys, *(each.name for each in made)], ())
+    made = [replace(each, name=name) for each, name in zip(made, names[len(side) :], strict=True)]
     table = {names[at]: each.column(down.members[:, at]) for at, each in enumerate(side)}
-    table |= {each.name: each.values[: len(down.listed)] for each in figures if not each.is_total}
+    table |= {each.name: each.values[: len(down.listed)] for each in made if not each.is_total}
     title = top[0].name if top else None
-    return Summary(pd.DataFrame(table), side, down.members, title, figures, options)
+    return Summary(pd.DataFrame(table), side, down.members, title, made, options)
 
 
 def _headings(grouping: Grouping, across: Groups) -> list[str]:
@@ -122,35 +123,32 @@ def _headings(grouping: Grouping, across: Groups) -> list[str]:
     return labels if is_text else [f"{grouping.name} {label}" for label in labels]
 
 
-def _cells(
-    figure: Figure, down: Groups, across: Groups | None, totals: bool, has_rows: bool
-) -> list[Any]:
-    """The figure's columns. Each total is worked out from the rows, and not from the cells."""
+class _Layout:
+    """Each total is worked out from the rows, and not from the cells."""
 
-    def with_total(cells: Any, total: Any) -> Any:
-        return pd.concat([pd.Series(cells), pd.Series(total)]).array
+    def __init__(
+        self, down: Groups, across: Groups | None, has_totals: bool, has_total_row: bool
+    ) -> None:
+        self._down, self._has_total_row = down, has_total_row
+        self._has_last = has_totals or not across
+        self._whole = Division(np.zeros(len(down.rows.codes), np.int8), 1)
+        self._across = across
+        if across:
+            self._width = len(across.listed)
+            codes = paired(down.places(), across.places(), self._width)
+            self._cells = Division(codes, len(down.listed) * self._width + 1)
 
-    parts, foot = [], totals and has_rows
-    if across:
-        (down_codes, rows), (across_codes, width) = _renumbered(down), _renumbered(across)
-        cells = figure.of_groups(paired(down_codes, across_codes, width), rows * width + 1)
-        parts = [cells[at : rows * width : width] for at in range(width)]
-        if foot:
-            below = figure.of_groups(across_codes, width + 1)
-            parts = [with_total(part, below[at : at + 1]) for at, part in enumerate(parts)]
-    if totals or not across:
-        last = figure.of_groups(down.codes, down.size)[down.listed]
-        if foot:
-            last = with_total(last, figure.of_groups(np.zeros(len(down.codes), np.int8), 1))
-        parts.append(last)
-    return parts
-
-
-def _renumbered(groups: Groups) -> tuple[Any, int]:
-    """Each row's place among the listed groups, and their number."""
-    count = len(groups.listed)
-    if np.array_equal(groups.listed, np.arange(count)):
-        return groups.codes, count
-    places = np.zeros(groups.size, np.int32)
-    places[groups.listed] = np.arange(count)
-    return looked_up(places, groups.codes), count
+    def columns(self, figure: Figure) -> list[Any]:
+        parts, feet = [], []
+        if self._across:
+            cells = figure.of_groups(self._cells)[:-1]
+            parts = [cells[at :: self._width] for at in range(self._width)]
+            if self._has_total_row:
+                below = figure.of_groups(self._across.rows)
+                feet = [below[at : at + 1] for at in self._across.listed]
+        if self._has_last:
+            parts.append(figure.of_groups(self._down.rows)[self._down.listed])
+        if not self._has_total_row:
+            return parts
+        pairs = zip(parts, [*feet, figure.of_groups(self._whole)], strict=True)
+        return [pd.concat(map(pd.Series, pair)).array for pair in pairs]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 from qtpy.QtCore import QObject, Signal
@@ -17,7 +17,7 @@ from binstudio.core.report.measures import Report
 from binstudio.core.scorecard.card import Scorecard
 from binstudio.core.summary.summarize import Summary
 from binstudio.nodes.experiment import declaration_of, node_of
-from binstudio.nodes.node import Carries, StudioNode
+from binstudio.nodes.node import Carries, Payload, StudioNode
 
 from ..session.runs import Runs
 from ..visualize.dataset_view import DatasetView
@@ -71,7 +71,8 @@ class PortActions(QObject):
 
     def _download(self, port: NodeOutput, carried: Any) -> None:
         name = declaration_of(port).label
-        item = port.val.view if isinstance(port.val.view, Summary) else carried
+        view = cast(Payload, port.val).view
+        item = view if isinstance(view, Summary) else carried
         self.saving.save_as(self._window, name, item, self._runs.source(port))
 
     def _copy_formulas(self, port: NodeOutput, transform: ITransform) -> None:

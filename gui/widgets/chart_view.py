@@ -19,6 +19,7 @@ from .theme import colour
 
 SHARPNESS, _PICTURE_MARGIN = 2, 12
 _LEAST_PICTURE = 720, 400
+_LONGEST_WIDE_LINE = 1500
 _LEFT_OF_ANCHOR = {"start": 0, "middle": 0.5, "end": 1}
 
 
@@ -122,7 +123,9 @@ def paint_marks(painter: QPainter, marks: Iterable[Mark], on_paper: bool = False
                 painter.fillRect(QRectF(x, y, width, height), shade(tone, opacity))
             case Path(xs, ys, tone, dashed):
                 style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-                painter.setPen(QPen(shade(tone), 1.7, style))
+                # A wide pen is far slower, which tells on a long, jagged line.
+                is_long = np.abs(np.diff(ys)).sum() > _LONGEST_WIDE_LINE
+                painter.setPen(QPen(shade(tone), 0 if is_long else 1.7, style))
                 painter.drawPolyline(list(map(QPointF, xs.tolist(), ys.tolist())))
             case Dots(xs, ys, tone, radius, opacity):
                 pen = QPen(shade(tone, opacity), 2 * radius)
