@@ -113,9 +113,9 @@ def _of_segments(report: Report) -> Iterator[str]:
         worst = report.columns[column]
         rows = sum(int(own.by_segment[segment].rows.sum()) for own in worst.groups)
         yield (
-            f"By {each}, the largest drift is that of {quoted(worst.name)} in "
-            f"{quoted(segments.labels[segment])} (stability index {figures.max():.2f}, over "
-            f"{counted(rows, 'row')})."
+            f"By {segments.period or quoted(segments.name)}, the largest drift is that of "
+            f"{quoted(worst.name)} in {quoted(segments.labels[segment])} (stability index "
+            f"{figures.max():.2f}, over {counted(rows, 'row')})."
         )
 
 

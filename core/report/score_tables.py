@@ -44,7 +44,7 @@ def terms_table(card: Scorecard) -> Table:
             w.INFORMATION_VALUE: [e.information_value for e in (*card.columns, *card.left_out)],
             COEFFICIENT: [each.coefficient for each in card.columns] + gaps,
             Heading("Range of points"): [
-                *(f"{np.ptp(each):,}: from {each.min():,} to {each.max():,}" for each in points),
+                *(f"{each.min():,} to {each.max():,} ({np.ptp(each):,} apart)" for each in points),
                 *(f"Left out. {each.reason}" for each in card.left_out),
             ],
         },

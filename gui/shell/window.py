@@ -164,6 +164,7 @@ class MainWindow(QMainWindow):
         for said in (editor.refused, self.properties.refused, self.ports.said):
             said.connect(self._say)
         self.scene.selectionChanged.connect(self._show_selection)
+        self.ports.bins_wanted.connect(self.show_bins_of)
         self.node_palette.chosen.connect(canvas.add)
         self.ports.saving.saved.connect(lambda: self.node_palette.reload())
         self.preview.visualize_wanted.connect(self.nodes.visualize.trigger)

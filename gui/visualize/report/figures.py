@@ -1,6 +1,9 @@
 """One of the report's tables on screen."""
 
+from typing import Any
+
 from qtpy.QtCore import Qt, Signal
+from qtpy.QtWidgets import QHeaderView
 
 from binstudio.core.report.wording import Table
 
@@ -8,31 +11,49 @@ from ..statistics import sorted_rows
 from ..table_model import TableModel
 from ..table_view import TableView
 
+_ROWS_MEASURED, _CELL_MARGINS, _WIDEST = 20, 18, 260
+_LONGEST_ONE_LINE = 11
+
+
+class _Figures(TableModel):
+    """Headings are longer than their figures, so they take two lines."""
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        found = super().headerData(section, orientation, role)
+        if role != Qt.ItemDataRole.DisplayRole or len(found or "") <= _LONGEST_ONE_LINE:
+            return found
+        spaces = [at for at, letter in enumerate(found) if letter == " "]
+        middle = min(spaces, key=lambda at: abs(at - len(found) // 2), default=None)
+        return found if middle is None else f"{found[:middle]}\n{found[middle + 1 :]}"
+
 
 class FiguresView(TableView):
     row_chosen = Signal(int)
     """With its place in the table as that was given, however it is sorted."""
 
-    def __init__(self, name: str, table: Table | None = None) -> None:
+    def __init__(self, name: str, table: Table | None = None, sentences: bool = False) -> None:
+        """With `sentences`, its last column takes the spare width, and wraps."""
         super().__init__(name)
         self.verticalHeader().hide()
         self.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        if sentences:
+            self.setWordWrap(True)
+            self.horizontalHeader().setStretchLastSection(True)
+            self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         if table:
             self.show_figures(table)
 
     def show_figures(self, table: Table) -> None:
-        self.figures = TableModel(self, table.frame, as_text=table.shown, meanings=table.meanings)
-        self.show_table(self.figures)
+        self.figures = _Figures(self, table.frame, as_text=table.shown, meanings=table.meanings)
+        self.show_table(model := self.figures)
+        measure, rows = self.fontMetrics().horizontalAdvance, range(model.rowCount())
+        for at in range(model.columnCount()):
+            heading = model.headerData(at, Qt.Orientation.Horizontal).split("\n")
+            cells = (model.data(model.index(row, at)) for row in rows[:_ROWS_MEASURED])
+            needed = max(map(measure, [*heading, *cells])) + _CELL_MARGINS
+            is_stretched = self.wordWrap() and at == model.columnCount() - 1
+            self.setColumnWidth(at, _CELL_MARGINS if is_stretched else min(needed, _WIDEST))
         self.selectionModel().currentRowChanged.connect(lambda: self.row_chosen.emit(self.chosen))
-
-    def with_sentences(self) -> "FiguresView":
-        """Its last column takes the spare width, and wraps."""
-        self.setWordWrap(True)
-        self.horizontalHeader().setStretchLastSection(True)
-        self.verticalHeader().setSectionResizeMode(
-            self.verticalHeader().ResizeMode.ResizeToContents
-        )
-        return self
 
     def just_tall_enough(self) -> "FiguresView":
         rows = self.figures.rowCount() * self.verticalHeader().defaultSectionSize()

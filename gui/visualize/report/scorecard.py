@@ -22,7 +22,7 @@ class PointsView(QWidget):
     def __init__(self, card: Scorecard | None = None, margin: int = 12) -> None:
         super().__init__()
         self._card: Scorecard | None = None
-        self.terms, self.points = FiguresView("Columns").with_sentences(), FiguresView("Points")
+        self.terms, self.points = FiguresView("Columns", sentences=True), FiguresView("Points")
         self._said = label(wrap=True)
         halves = row(self.terms, self.points, spacing=8)
         halves.setStretch(0, 5)

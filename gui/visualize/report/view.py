@@ -64,7 +64,7 @@ class ReportView(QWidget):
 
     def _about(self) -> QWidget:
         tables = about_table(self._report), settings_table(self._report)
-        return _framed(*(FiguresView(each.title, each).with_sentences() for each in tables))
+        return _framed(*(FiguresView(each.title, each, sentences=True) for each in tables))
 
 
 def _framed(*views: QWidget) -> QWidget:
