@@ -54,10 +54,10 @@ def write_parts(parts: Iterable[Part], path: AnyPath, options: WriteOptions) -> 
             write_csv(parts, file, options, suffix)
 
 
-def needs_every_value(source: AnyPath, path: AnyPath, options: WriteOptions) -> bool:
+def needs_every_value(source: AnyPath | None, path: AnyPath, options: WriteOptions) -> bool:
     """Whether even the untouched columns must be converted. Otherwise their text will do."""
     if check_suffix(path) == ".xlsx":
-        return format_of(source) != "workbook"
+        return source is None or format_of(source) != "workbook"
     restates = options.plain_numbers or options.decimal or options.separator == ","
     return bool(restates) or check_suffix(path) == ".parquet"
 

@@ -44,7 +44,7 @@ class ExportData(StudioNode):
         return replace(result, view=view) if isinstance(view, Summary) else result
 
     def columns_used(self, settings: ExportSettings) -> list[str] | None:
-        return None if needs_every_value(str(settings.path), settings) else []
+        return None if needs_every_value(None, str(settings.path), settings) else []
 
     def export(self, settings: ExportSettings, result: Result) -> None:
         save = save_summary if isinstance(result.view, Summary) else write_file
