@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 import warnings
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,6 @@ import pandas as pd
 import polars as pl
 from measure import (
     BINSTUDIO,
-    mixed_csv,
     peak_megabytes,
     print_heading,
     print_row,
@@ -36,8 +34,8 @@ table = pd.read_csv(sys.argv[1])
 table.assign(x0_quantized=pd.qcut(table.x0, 10, labels=False) + 1).to_csv(sys.argv[2], index=False)
 """
 POLARS_SCRIPT = """import sys, polars as pl
-bins = pl.col("x0").bin_quantiles(10, labels=False, right_closed=True) + 1
-pl.read_csv(sys.argv[1]).with_columns(x0_quantized=bins).write_csv(sys.argv[2])
+bins = pl.col(%r).bin_quantiles(10, labels=False, right_closed=True) + 1
+pl.read_csv(sys.argv[1]).with_columns(bins.name.suffix("_quantized")).write_csv(sys.argv[2])
 """
 
 
@@ -217,26 +215,43 @@ class Process:
         return process_megabytes(self.command)
 
 
+def numbers_table(rows):
+    decimals = {f"x{n}": RANDOM.normal(50, 20, rows).round(4) for n in range(8)}
+    return pl.DataFrame(decimals | {f"n{n}": RANDOM.integers(0, 100_000, rows) for n in range(2)})
+
+
+def office_table(rows):
+    def among(*cells):
+        return pl.Series(cells).gather(RANDOM.integers(0, len(cells), rows))
+
+    return numbers_table(rows)[:, :5].with_columns(
+        id=pl.Series(np.arange(rows)).cast(pl.String).str.zfill(8),
+        day=pl.Series(np.datetime64("2020-01-01") + RANDOM.integers(0, 2000, rows)),
+        town=among("Málaga", "Köln", "Leeds", "Besançon"),
+        note=among("plain", 'said "no"', "north, east", "ok"),
+        side=among("north", "south"),
+    )
+
+
 def files(folder, wanted):
     def same_files(ours, theirs):
         first, second = pl.read_csv(ours), pl.read_csv(theirs)
         differing = (first["x0_quantized"] != second["x0_quantized"]).sum()
-        return differing < len(first) / 10_000 and first[:, :-1].equals(second[:, :-1])
+        return differing < len(first) / 10_000 and first[:, :10].equals(second[:, :10])
 
-    jobs = (1, "pandas", PANDAS_SCRIPT, 5), (5, "polars", POLARS_SCRIPT, 0.75)
-    for (rows, peer, script, floor), places in product(jobs, (4, 12)):
-        if wanted(name := f"`binstudio bin`, CSV to CSV, {rows}M x 10, {places} decimals"):
-            source = mixed_csv(folder, rows * 1_000_000, places)
-            ours = [*BINSTUDIO, "bin", source, "--columns", "x0", "-o"]
+    one, every = POLARS_SCRIPT % "x0", POLARS_SCRIPT % "*"
+    for work, make, rows, peer, script, floor in (
+        ("1M x 10 numbers", numbers_table, 1, "pandas", PANDAS_SCRIPT, 5),
+        ("5M x 10 numbers", numbers_table, 5, "polars", one, 1.2),
+        ("5M x 10 numbers, all binned", numbers_table, 5, "polars", every, 1),
+        ("5M x 10 with ids, dates, accents and quotes", office_table, 5, "polars", one, 0.9),
+    ):
+        if wanted(name := f"`binstudio bin`, CSV to CSV, {work}"):
+            make(rows * 1_000_000).write_csv(source := folder / "in.csv")
+            columns = [] if script is every else ["--columns", "x0"]
+            ours = Process([*BINSTUDIO, "bin", source, *columns, "-o"], folder / "ours.csv")
             theirs = Process([sys.executable, "-c", script, source], folder / "theirs.csv")
-            yield (
-                name,
-                f"{peer} script",
-                floor,
-                Process(ours, folder / "ours.csv"),
-                theirs,
-                same_files,
-            )
+            yield name, f"{peer} script", floor, ours, theirs, same_files
 
 
 def main(words):
