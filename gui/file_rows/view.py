@@ -23,7 +23,6 @@ from ..widgets.basic import button, column, label, row
 from .model import REMARK, RowsModel
 
 _HOW = "Click Header, Data or Skip beside a row. The file is not changed."
-_ROWS_ABOVE_DOUBT = 6
 _CHOICE_WIDTH, _REMARK_WIDTH, _MOST_WIDTH, _ROWS_MEASURED = 58, 170, 240, 20
 
 
@@ -87,10 +86,12 @@ class FileRowsView(QWidget):
         place, is_first = bar.value(), not self.model.lines
         self.model.show_rows(rows.rows if rows else [])
         self.table.setCurrentIndex(self.model.index(current.row(), current.column()))
+        self.table.updateGeometries()
+        bar.setValue(place)
         if is_first:
             self._fit_columns()
-        self.table.updateGeometries()
-        bar.setValue(max(0, self.model.first_in_doubt() - _ROWS_ABOVE_DOUBT) if is_first else place)
+            doubted = self.model.index(self.model.first_in_doubt(), 0)
+            self.table.scrollTo(doubted, TableView.ScrollHint.PositionAtBottom)
         self._take_click()
 
     def _fit_columns(self) -> None:

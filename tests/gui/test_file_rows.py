@@ -77,3 +77,13 @@ def test_notices_about_rows_are_all_in_view_with_their_cures(user, tmp_path):
     user.press("Skip this row")
     user.press("Read only the visible rows")
     assert table_of(user) == {"area": ["A", "C"], "homes": [10, 35]}
+
+
+def test_the_rows_open_at_the_first_in_doubt(user, tmp_path):
+    rows = "".join(f"r{number},{number}\n" for number in range(1000))
+    (path := tmp_path / "a.csv").write_text(f"area,homes\n{rows}Everywhere,499500\n")
+    user.drop_file(path)
+    user.press("Choose Rows")
+    view = user.window.preview.file_rows
+    last = view.table.visualRect(view.model.index(view.model.rowCount() - 1, 0))
+    assert view.table.viewport().rect().contains(last) and 602 in view.model.lines
