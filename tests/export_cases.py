@@ -1,5 +1,6 @@
 """The transforms and new data that every export route is held to."""
 
+import datetime
 import math
 
 import numpy as np
@@ -7,6 +8,8 @@ import pandas as pd
 import pytest
 
 from binstudio.core import group_data_into_bins
+from binstudio.core.base.notices import collect_notices
+from binstudio.core.formulas.sql import to_sql
 from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
 from binstudio.core.transforms.normalize import NormalizeOptions, fit_normalize
 from support import cells
@@ -77,21 +80,53 @@ def assert_same(names, rows, expected):
     ]
 
 
-def check_sql(connection, dialect, transform, mark="?", double="DOUBLE"):
-    """On any DB-API connection. Rows come back in the order they went in, on these engines."""
-    from binstudio.core.formulas.sql import to_sql
+def sql_type(column, dialect):
+    kinds = {"f": "DOUBLE PRECISION", "i": "BIGINT", "b": "BOOLEAN", "M": "TIMESTAMP"}
+    if column.dtype == np.float32:
+        return "FLOAT" if dialect in ("mysql", "spark") else "REAL"
+    if column.dtype == object and len(filled := column.dropna()):
+        return {datetime.date: "DATE", datetime.time: "TIME"}[type(filled.iloc[0])]
+    own = {
+        "mysql": {"M": "DATETIME"},
+        "spark": {"f": "DOUBLE", "M": "TIMESTAMP_NTZ", "O": "STRING"},
+    }
+    return (kinds | own.get(dialect, {})).get(column.dtype.kind, "TEXT")
 
-    new, column = new_data(transform), X.replace('"', '""')
-    holds_nan = dialect not in ("sqlite", "mysql")
-    if holds_nan:
-        new.loc[len(new)] = [np.nan, 1, "bad"]
-    rows = rows_of(new)
-    if holds_nan:
-        rows[-1] = (math.nan, 1, "bad")
+
+def sql_rows(table, dialect):
+    """Moments go in as ISO text. Where the engine can hold a NaN, the last blank number is one."""
+    is_moment = datetime.date | datetime.time
+    rows = [[str(c) if isinstance(c, is_moment) else c for c in row] for row in rows_of(table)]
+    for place, (_, column) in enumerate(table.items()):
+        if column.dtype.kind == "f" and dialect not in ("sqlite", "mysql"):
+            for row in np.flatnonzero(column.isna())[-1:]:
+                rows[row][place] = math.nan
+    return rows
+
+
+def applied(transform, new):
+    with collect_notices():
+        return transform.apply(new)
+
+
+def check_new_columns(names, rows, transform, new):
+    """Those that are passed through come back in each program's own types."""
+    expected, made = applied(transform, new), list(transform.recipe().rules)
+    assert list(names) == list(expected)
+    places = [list(names).index(name) for name in made]
+    found = [[None if row[at] != row[at] else row[at] for at in places] for row in rows]
+    assert_same(made, found, expected[made])
+
+
+def check_sql(connection, dialect, transform, new, mark="?"):
+    """On any DB-API connection. Rows come back in the order they went in, on these engines."""
+    names = ('"' + name.replace('"', '""') + '"' for name in new)
+    declared = (f"{q} {sql_type(new[name], dialect)}" for q, name in zip(names, new, strict=True))
     cursor = connection.cursor()
     cursor.execute('DROP TABLE IF EXISTS "my table"')
-    cursor.execute(f'CREATE TABLE "my table" ("{column}" {double}, n BIGINT, y TEXT)')
-    cursor.executemany(f'INSERT INTO "my table" VALUES ({mark}, {mark}, {mark})', rows)
+    cursor.execute(f'CREATE TABLE "my table" ({", ".join(declared)})')
+    rows, marks = sql_rows(new, dialect), f"({', '.join([mark] * new.shape[1])})"
+    insert = f'INSERT INTO "my table" VALUES {", ".join([marks] * len(rows))}'
+    cursor.execute(insert, [cell for row in rows for cell in row])
     cursor.execute(to_sql(transform, dialect, "my table"))
-    found = [[None if cell != cell else cell for cell in row] for row in cursor.fetchall()]
-    assert_same([each[0] for each in cursor.description], found, transform.apply(new))
+    check_new_columns([each[0] for each in cursor.description], cursor.fetchall(), transform, new)

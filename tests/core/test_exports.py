@@ -5,7 +5,8 @@ import duckdb
 import pandas as pd
 import pytest
 import sqlglot
-from export_cases import NAMES, TRAIN, X, check_sql, transforms
+from export_cases import NAMES, TRAIN, X, check_sql
+from export_kinds import export_cases, fitted_kinds
 
 from binstudio.core import group_data_into_bins
 from binstudio.core.formulas.dialects import DIALECTS
@@ -19,10 +20,10 @@ ENGINES = {"sqlite": sqlite3, "duckdb": duckdb}
 
 
 @pytest.mark.parametrize("dialect", ENGINES)
-@pytest.mark.parametrize("transform", list(transforms()))
-def test_sql_gives_the_bins_of_apply(transform, dialect):
+@pytest.mark.parametrize(("transform", "new"), list(export_cases()))
+def test_sql_gives_the_bins_of_apply(transform, new, dialect):
     with closing(ENGINES[dialect].connect(":memory:")) as connection:
-        check_sql(connection, dialect, transform)
+        check_sql(connection, dialect, transform, new)
 
 
 @pytest.mark.parametrize("dialect", ENGINES)
@@ -45,6 +46,13 @@ def test_every_dialect_parses_back_with_its_text_whole(dialect):
     texts = {each.name for each in parsed.find_all(sqlglot.exp.Literal, sqlglot.exp.National)}
     assert set(NAMES) <= texts and X in {each.name for each in parsed.find_all(sqlglot.exp.Column)}
     assert dialect == "bigquery" or parsed.named_selects[-1] == f"{X}_quantized"
+
+
+@pytest.mark.parametrize("dialect", ["tsql", "bigquery", "snowflake"])
+def test_every_kind_parses_in_the_dialects_that_are_not_run(dialect):
+    for _, transform in fitted_kinds():
+        parsed = sqlglot.parse_one(to_sql(transform, dialect, "a"), dialect)
+        assert parsed.named_selects[1:] == list(transform.recipe().rules)
 
 
 def test_what_cannot_be_exported_says_so():

@@ -1,5 +1,4 @@
 import getpass
-import math
 import os
 import shutil
 import subprocess
@@ -9,11 +8,12 @@ import time
 from pathlib import Path
 
 import pytest
-from export_cases import X, assert_same, check_sql, new_data, rows_of, transforms
+from export_cases import check_new_columns, check_sql, sql_rows, sql_type
+from export_kinds import export_cases
 
 from binstudio.core.formulas.sql import to_sql
 
-pytestmark = pytest.mark.parametrize("transform", list(transforms()))
+pytestmark = pytest.mark.parametrize(("transform", "new"), list(export_cases()))
 
 
 @pytest.fixture(scope="module")
@@ -78,24 +78,21 @@ def spark(tmp_path_factory):
     session.stop()
 
 
-def test_postgres(postgres, transform):
-    check_sql(postgres, "postgres", transform, mark="%s", double="DOUBLE PRECISION")
+def test_postgres(postgres, transform, new):
+    check_sql(postgres, "postgres", transform, new, mark="%s")
 
 
-def test_mariadb(mariadb, transform):
-    check_sql(mariadb, "mysql", transform, mark="%s")
+def test_mariadb(mariadb, transform, new):
+    check_sql(mariadb, "mysql", transform, new, mark="%s")
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_spark(spark, transform):
-    new = new_data(transform)
-    rows = [
-        (math.nan if at == len(new) - 5 else x, n, y) for at, (x, n, y) in enumerate(rows_of(new))
-    ]
-    assert math.isnan(new[X].iloc[-5])
-    spark.createDataFrame(rows, "x double, n bigint, y string").toDF(*new).createOrReplaceTempView(
-        "rows"
-    )
+def test_spark(spark, transform, new):
+    """It has no type for a time of day, which stays text."""
+    types = [sql_type(column, "spark") for _, column in new.items()]
+    rows = [[None if cell is None else str(cell) for cell in row] for row in sql_rows(new, "spark")]
+    texts = spark.createDataFrame(rows, ", ".join(f"c{at} STRING" for at in range(len(types))))
+    casts = (f"CAST(c{at} AS {'STRING' if t == 'TIME' else t})" for at, t in enumerate(types))
+    texts.selectExpr(*casts).toDF(*new).createOrReplaceTempView("rows")
     result = spark.sql(to_sql(transform, "spark", "rows"))
-    found = [[None if cell != cell else cell for cell in row] for row in result.collect()]
-    assert_same(result.columns, found, transform.apply(new))
+    check_new_columns(result.columns, result.collect(), transform, new)

@@ -1,16 +1,18 @@
 import csv
 import datetime
 import subprocess
+from contextlib import suppress
 
 import openpyxl.formula.translate
 import pandas as pd
 import pytest
 import xlsxwriter
 from books import by_openpyxl, by_xlsxwriter, check_copy, made
-from export_cases import TRAIN, assert_same, new_data, rows_of, transforms
+from export_cases import TRAIN, applied, assert_same, new_data, rows_of
+from export_kinds import export_cases
 
 from binstudio.core import group_data_into_bins, read_table, write_table
-from binstudio.core.formulas.excel import save_lookup_workbook, to_formulas
+from binstudio.core.formulas.excel import TooLong, save_lookup_workbook, to_formulas
 from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
 from support import columns, command
 
@@ -83,39 +85,50 @@ def test_what_it_saves_reads_correctly(convert, to, tmp_path):
     }
 
 
-def test_formulas_and_lookup_workbooks_recalculate_to_the_bins_of_apply(convert, tmp_path):
-    many = group_data_into_bins(TRAIN, mode="equal_width", n_bins=700, bin_values="range")[1]
+def check_in_sheets(convert, folder, cases):
+    """Both as pasted formulas, where they fit, and as a lookup workbook."""
     jobs = []
-    for number, transform in enumerate([*(each.values[0] for each in transforms()), many]):
-        new = new_data(transform, for_excel=True)[-900:]
-        save_lookup_workbook(transform, lookup := tmp_path / f"lookup{number}.xlsx")
-        books = [(lookup, openpyxl.load_workbook(lookup))]
-        if transform is not many:
-            book, formulas = openpyxl.Workbook(), to_formulas(transform)
-            book.active.append([*new, *formulas])
-            for row in range(2, len(new) + 2):
-                for place, formula in enumerate(formulas.values(), 4):
-                    moved = openpyxl.formula.translate.Translator(formula, "D2").translate_formula(
-                        f"D{row}"
-                    )
-                    book.active.cell(row, place, moved)
-            books.append((tmp_path / f"inline{number}.xlsx", book))
-        for path, book in books:
+    for number, (transform, new) in enumerate(cases):
+        save_lookup_workbook(transform, lookup := folder / f"lookup{number}.xlsx")
+        books = {lookup: openpyxl.load_workbook(lookup)}
+        books[lookup].active.delete_rows(len(new) + 2, 1000)
+        with suppress(TooLong):
+            books[folder / f"pasted{number}.xlsx"] = pasted(to_formulas(transform), new)
+        for path, book in books.items():
             headings = [cell.value for cell in book.active[1]]
             for name in set(new) & set(headings):
-                for row, (value,) in enumerate(rows_of(new[[name]]), 2):
+                # A single is typed as it reads.
+                column = (
+                    new[name].astype(str).astype(float) if new[name].dtype == "f4" else new[name]
+                )
+                for row, (value,) in enumerate(rows_of(column.to_frame()), 2):
                     book.active.cell(row, headings.index(name) + 1, value)
             book.save(path)
             jobs.append((path, transform, new))
-    for saved, (_, transform, new) in zip(
-        convert([job[0] for job in jobs], "xlsx"), jobs, strict=True
-    ):
+    for saved, (_, transform, new) in zip(convert([j[0] for j in jobs], "xlsx"), jobs, strict=True):
         headings, *rows = openpyxl.load_workbook(saved, data_only=True).worksheets[0].values
         made = list(transform.recipe().rules)
-        found = [
-            [None if cell == "" else cell for cell in row[-len(made) :]] for row in rows[: len(new)]
-        ]
-        assert_same(headings[-len(made) :], found, transform.apply(new)[made])
+        places = [len(headings) - 1 - headings[::-1].index(name) for name in made]
+        found = [[None if row[at] == "" else row[at] for at in places] for row in rows[: len(new)]]
+        assert_same(made, found, applied(transform, new)[made])
+    return len(jobs)
+
+
+def pasted(formulas, new):
+    book = openpyxl.Workbook()
+    book.active.append([*new, *formulas])
+    for place, formula in enumerate(formulas.values(), new.shape[1] + 1):
+        translator = openpyxl.formula.translate.Translator(formula, "A2")
+        for row in range(2, len(new) + 2):
+            book.active.cell(row, place, translator.translate_formula(f"A{row}"))
+    return book
+
+
+def test_formulas_and_lookup_workbooks_recalculate_to_the_bins_of_apply(convert, tmp_path):
+    many = group_data_into_bins(TRAIN, mode="equal_width", n_bins=700, bin_values="range")[1]
+    cases = [each.values for each in export_cases(for_excel=True)]
+    cases.append((many, new_data(many, for_excel=True)[-900:]))
+    assert check_in_sheets(convert, tmp_path, cases) == 2 * len(cases) - 1
 
 
 def test_true_and_false_are_flagged_as_cells_and_as_text(convert, tmp_path):
