@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from export_cases import new_data, transforms
+from loans import bins_of, make_loans, unforeseen_loans
 
-from binstudio.core import group_data_into_bins
+from binstudio.core import build_scorecard, group_data_into_bins
 from binstudio.core.base.notices import collect_notices
 
 _DAYS = [
@@ -30,7 +31,7 @@ _TOWNS = [
         "Hull",
     ),
 ]
-_FITTED_ROWS = 13
+FITTED_ROWS = 13
 
 
 def _texts(values):
@@ -68,7 +69,7 @@ def every_kind(for_excel=False):
 _ALL_DATES = {"columns": ["day", "stamp", "spelt"]}
 _CALENDAR = {"mode": "calendar", **_ALL_DATES}
 _HAND = {"North": ["Leeds", "york"], "Abroad": ["New York", "Évry", "Straße"], "Odd": ["a*"]}
-_KINDS = {
+KINDS = {
     "dates": {**_ALL_DATES, "n_bins": 4, "special_values": ["2020-02-29"]},
     "dates-left": {**_ALL_DATES, "n_bins": 4, "closed": "left", "bin_values": "range"},
     "times": {
@@ -152,10 +153,20 @@ _KINDS = {
 
 
 def fitted_kinds():
-    for name, options in _KINDS.items():
+    for name, options in KINDS.items():
         with collect_notices():
-            _, fitted = group_data_into_bins(every_kind()[:_FITTED_ROWS], target="y", **options)
+            _, fitted = group_data_into_bins(every_kind()[:FITTED_ROWS], target="y", **options)
         yield name, fitted
+
+
+def scorecards():
+    loans = make_loans(1500)
+    for name, options in {"card": {}, "card-within": {"within": ["region"]}}.items():
+        with collect_notices():
+            _, card = build_scorecard(
+                loans, bins_of(loans, **options), add_points=not options, add_reasons=True
+            )
+        yield name, card
 
 
 def export_cases(for_excel=False):
@@ -165,3 +176,5 @@ def export_cases(for_excel=False):
     new = every_kind(for_excel)
     for name, transform in fitted_kinds():
         yield pytest.param(transform, new, id=name)
+    for name, card in scorecards():
+        yield pytest.param(card, unforeseen_loans()[:40], id=name)

@@ -1,15 +1,17 @@
 """Fitted bins as a transform: what is saved, and how it is applied."""
 
 import datetime
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self
 
 import pandas as pd
+from msgspec.structs import replace
 
 from ..base.progress import tracked
 from ..base.words import joined, listed, quoted
 from ..columns.names import OutputMode, with_columns
 from ..columns.row_groups import group_title
-from ..transforms.protocol import SavedTransform, require_names
+from ..transforms.protocol import require_names
 from ..transforms.rules import Recipe
 from .fitted.bins import Bin, Binning
 from .fitted.column import FittedColumn, Inputs
@@ -17,9 +19,10 @@ from .fitted.export import rule_of
 from .fitted.partitions import Intervals
 from .fitted.scale import Scale
 from .modes import MODES
+from .with_bins import TransformWithBins
 
 
-class BinningTransform(SavedTransform, frozen=True, kw_only=True, tag="bins"):
+class BinningTransform(TransformWithBins, frozen=True, kw_only=True, tag="bins"):
     output_mode: OutputMode
     target: str | None
     event: str | None
@@ -44,8 +47,12 @@ class BinningTransform(SavedTransform, frozen=True, kw_only=True, tag="bins"):
                 found[column.name] = by_group if column.within else by_group[""]
         return found
 
-    def columns_used(self) -> list[str]:
-        return list(dict.fromkeys(name for each in self.columns for name in each.columns_used))
+    @property
+    def fitted(self) -> list[FittedColumn]:
+        return self.columns
+
+    def with_fitted(self, fitted: Sequence[FittedColumn]) -> Self:
+        return replace(self, columns=list(fitted))
 
     def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
         inputs = Inputs(dataset, self.columns)

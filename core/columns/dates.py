@@ -88,6 +88,20 @@ def read_moments(
     return _read_dates(column, day_first, table)
 
 
+def telling_rows(table: pd.DataFrame) -> pd.DataFrame:
+    """The few rows that show each day in the columns of dates, in each of its spellings."""
+    is_first = np.zeros(len(table), bool)
+    for _, column in table.items():
+        if moment_kind(column) == "date":
+            if column.dtype.kind == "M":
+                days = read_moments(column).values.astype("M8[D]")
+            else:
+                cells = pl.Series(text_cells(column)).str.replace(CLOCK_AFTER_A_DATE, "")
+                days = distinct_texts(pa.chunked_array([cells.to_arrow()]))[0]
+            is_first |= ~pd.Index(days).duplicated()
+    return table[is_first]
+
+
 def completed_units(start: Any, end: Any, unit: TimeUnit) -> NDArray[np.float64]:
     """Whole days, months or years between two days: negative if `start` is the later one.
 

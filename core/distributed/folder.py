@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ from ..base.notices import Notice, collect_notices, pass_on
 from ..base.words import quoted
 from ..binning.settings import BinningOptions
 from ..binning.transform import BinningTransform
+from ..binning.with_bins import TransformWithBins
+from ..columns.dates import telling_rows
 from ..columns.names import column_names, find_columns, take_columns
 from ..columns.text_numbers import Survey
 from ..tables.options import ReadOptions, WriteOptions
@@ -76,8 +79,11 @@ class Folder:
         ).transform()
 
     def apply(self, transform: SavedTransform, outputs: list[Path], options: WriteOptions) -> None:
-        pairs = list(zip(self.files, outputs, strict=True))
-        for notices in on_each(pairs, replace(self, files=[])._apply_to_file, transform, options):
+        pairs, reader = list(zip(self.files, outputs, strict=True)), replace(self, files=[])
+        if isinstance(transform, TransformWithBins) and transform.reads_dates:
+            rows = on_each(self.files, reader._telling_rows, transform.columns_used())
+            transform = transform.settled_on(pd.concat(rows))
+        for notices in on_each(pairs, reader._apply_to_file, transform, options):
             pass_on(notices)
 
     def _parts(
@@ -93,15 +99,12 @@ class Folder:
             return next(parts).head(ROWS_GLANCED_AT).copy()
 
     def _columns(self, path: Path, names: list[str]) -> pd.DataFrame:
-        def pick(part: pd.DataFrame) -> pd.DataFrame:
-            return (
-                take_columns(part, find_columns(column_names(part), names))
-                .set_axis(names, axis=1)
-                .copy()
-            )
-
         with collect_notices():
-            return pd.concat(self._parts(path, pick), ignore_index=True)
+            return pd.concat(self._parts(path, partial(_picked, names=names)), ignore_index=True)
+
+    def _telling_rows(self, path: Path, names: list[str]) -> pd.DataFrame:
+        with collect_notices():
+            return pd.concat(self._parts(path, lambda part: telling_rows(_picked(part, names))))
 
     def _apply_to_file(
         self, paths: tuple[Path, Path], transform: SavedTransform, options: WriteOptions
@@ -115,3 +118,10 @@ class Folder:
         with collect_notices() as notices:
             apply_to_file(transform, paths, (self.options, options), applied, self.surveys)
         return notices
+
+
+def _picked(part: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Under these very names, however the file spells them."""
+    return (
+        take_columns(part, find_columns(column_names(part), names)).set_axis(names, axis=1).copy()
+    )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 import msgspec
 import numpy as np
@@ -15,10 +15,11 @@ from ..base.words import counted, listed, quoted
 from ..binning.fitted.column import FittedColumn, Inputs
 from ..binning.fitted.export import rule_of
 from ..binning.measures import Totals
+from ..binning.with_bins import TransformWithBins
 from ..columns.names import with_columns
 from ..columns.numbers import Array
 from ..columns.row_groups import group_title
-from ..transforms.protocol import SavedTransform, require, require_names
+from ..transforms.protocol import require, require_names
 from ..transforms.rules import ByNumber, Recipe, Rule, call
 
 SCORE, PROBABILITY = "score", "probability"
@@ -86,7 +87,7 @@ class LeftOut(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
         }[self.why]
 
 
-class Scorecard(SavedTransform, frozen=True, kw_only=True, tag="scorecard"):
+class Scorecard(TransformWithBins, frozen=True, kw_only=True, tag="scorecard"):
     target: str
     event: str
     weight: str | None
@@ -109,8 +110,9 @@ class Scorecard(SavedTransform, frozen=True, kw_only=True, tag="scorecard"):
     def coefficients(self) -> dict[str, float]:
         return {each.fitted.name: each.coefficient for each in self.columns}
 
-    def columns_used(self) -> list[str]:
-        return list(dict.fromkeys(name for each in self.fitted for name in each.columns_used))
+    def with_fitted(self, fitted: Sequence[FittedColumn]) -> Self:
+        pairs = zip(self.columns, fitted, strict=True)
+        return replace(self, columns=[replace(column, fitted=own) for column, own in pairs])
 
     def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
         inputs = Inputs(dataset, self.fitted)

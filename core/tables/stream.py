@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -22,6 +23,8 @@ from .typed.parquet import parquet_parts
 # A smaller file is read whole, which saves going through it twice.
 STREAM_FROM_BYTES = 64_000_000
 
+LookAhead: TypeAlias = Callable[[Iterator[pd.DataFrame]], None]
+
 
 def transformed_parts(
     path: AnyPath,
@@ -31,9 +34,11 @@ def transformed_parts(
     needed: Collection[str] | None = None,
     remembered: Mapping[str, ReadAs] | None = None,
     whole_up_to: int = 0,
+    look_ahead: LookAhead | None = None,
 ) -> Iterator[Part]:
     """`also_seen` is what the columns hold in other files of the same dataset. A text file of no
-    more rows than `whole_up_to` comes as one part."""
+    more rows than `whole_up_to` comes as one part. If there are several parts, `look_ahead` gets
+    them all before `change` gets any."""
     change = reporting_as(0, 0)(change)  # Progress is how far the file has been read.
     kind = format_of(path)
     packing = 10 if kind == "parquet" or Path(path).suffix.lower() == ".gz" else 1
@@ -46,9 +51,11 @@ def transformed_parts(
             for name in table.surveys:
                 table.surveys[name] |= (also_seen or {}).get(folded(name), Survey())
             is_whole = is_small or len(table.layout.body) <= whole_up_to
-            yield from _text_parts(table, path, change, is_whole)
+            yield from _text_parts(table, path, change, is_whole, look_ahead)
         # A Parquet column that is to change type is judged from all its rows at once.
         elif kind == "parquet" and not is_small and not options.column_types:
+            if look_ahead:
+                reporting_as(0, 0)(look_ahead)(_numbered(parquet_parts(path)))
             yield from (Part(change(part)) for part in _numbered(parquet_parts(path)))
         else:
             read = read_file(path, options, needed, remembered)
@@ -65,12 +72,18 @@ def surveys_of(path: AnyPath, options: ReadOptions) -> dict[str, Survey]:
 
 
 def _text_parts(
-    table: FileTable, path: AnyPath, change: Callable[[pd.DataFrame], pd.DataFrame], is_whole: bool
+    table: FileTable,
+    path: AnyPath,
+    change: Callable[[pd.DataFrame], pd.DataFrame],
+    is_whole: bool,
+    look_ahead: LookAhead | None,
 ) -> Iterator[Part]:
     plans = table.plans()
     if is_whole:
         parts = iter([(table.whole(plans), table.layout.rows)])
     else:
+        if look_ahead:
+            reporting_as(0.4, 0.4)(look_ahead)(values for values, _ in table.in_parts(plans))
         # A stray word far down makes its column text from the top. This finds the cell to blame.
         with collect_notices(), reporting_as(0.4, 0.4):
             for values, _ in table.in_parts(plans, only=table.blocks_with_first_words()):

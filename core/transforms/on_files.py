@@ -1,10 +1,12 @@
 """Applying a transform to a file of any size."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import pandas as pd
 
+from ..binning.with_bins import TransformWithBins
+from ..columns.dates import telling_rows
 from ..columns.text_numbers import Survey
 from ..tables.options import ReadOptions, WriteOptions
 from ..tables.stream import transformed_parts
@@ -21,14 +23,22 @@ def apply_to_file(
 ) -> None:
     """`apply` and `also_seen` are for a file that is one of a folder."""
     (source, output), (reading, writing) = paths, options
+
+    def settle(parts: Iterator[pd.DataFrame]) -> None:
+        nonlocal transform
+        assert isinstance(transform, TransformWithBins)
+        transform = transform.settled_on(pd.concat(map(telling_rows, parts)))
+
+    must_settle = not apply and isinstance(transform, TransformWithBins) and transform.reads_dates
     needed = None if needs_every_value(source, output, writing) else transform.columns_used()
     parts = transformed_parts(
         source,
         reading,
-        apply or transform.apply,
+        apply or (lambda part: transform.apply(part)),
         also_seen,
         needed,
         transform.read_as,
         rows_at_once(output),
+        settle if must_settle else None,
     )
     write_parts(parts, output, writing)

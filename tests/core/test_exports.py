@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 import sqlglot
 from export_cases import NAMES, TRAIN, X, check_sql
-from export_kinds import export_cases, fitted_kinds
+from export_kinds import export_cases, fitted_kinds, scorecards
 
 from binstudio.core import group_data_into_bins
 from binstudio.core.formulas.dialects import DIALECTS
@@ -50,7 +50,7 @@ def test_every_dialect_parses_back_with_its_text_whole(dialect):
 
 @pytest.mark.parametrize("dialect", ["tsql", "bigquery", "snowflake"])
 def test_every_kind_parses_in_the_dialects_that_are_not_run(dialect):
-    for _, transform in fitted_kinds():
+    for _, transform in [*fitted_kinds(), *scorecards()]:
         parsed = sqlglot.parse_one(to_sql(transform, dialect, "a"), dialect)
         assert parsed.named_selects[1:] == list(transform.recipe().rules)
 

@@ -10,7 +10,7 @@ import pandas as pd
 from ...base import limits
 from ...base.decimals import FLOATS_HOLD_EVERY_WHOLE_TO, Number
 from ...base.notices import collect_notices, notify_count
-from ...base.words import folded, listed, quoted
+from ...base.words import folded, quoted
 from ...columns.classes import classify
 from ...columns.names import check_dataset, column_names, find_columns
 from ...columns.numbers import Array, NumberColumn, check_numbers, is_sparse, number_column
@@ -94,7 +94,7 @@ class FittedColumn(
         if is_sparse(column) and isinstance(partition, Intervals) and not self.within:
             return self._apply_sparse(column, partition)
         cells = inputs.cells(self)
-        fitted = self._covering(cells) if isinstance(partition, Periods) else self
+        fitted = self.covering(cells)
         return fitted.written(fitted._place(cells, inputs))
 
     def written(self, places: Array) -> Any:
@@ -145,13 +145,13 @@ class FittedColumn(
                     places[rows] = own.astype(places.dtype) + found[1]
                 else:
                     unseen[group_title(key)] = len(rows)
-        if unforeseen := sum(notice.tally[0] for notice in notices):
+        if unforeseen := sum(notice.tally.size for notice in notices):
             after = f" of {quoted(self.name)} lay outside what fitting saw in their group."
             notify_count(unforeseen, "value", after=after)
         if unseen:
             before = f"{quoted(self.name)} has no bin for "
-            after = f" whose group was not seen in fitting: {listed(unseen, most=5)}."
-            notify_count(sum(unseen.values()), "row", before, after)
+            after = " whose group was not seen in fitting"
+            notify_count(sum(unseen.values()), "row", before, after, unseen)
         return places
 
     def _place_in(self, binning: Binning, cells: Cells) -> Array:
@@ -165,9 +165,9 @@ class FittedColumn(
             notify_count(count, "fraction", after=f"{after} were all that fitting saw.")
         return places
 
-    def _covering(self, cells: Cells) -> "FittedColumn":
+    def covering(self, cells: Cells) -> "FittedColumn":
         """Where periods are written as themselves, with a bin for each new one."""
-        if self.bin_values in AMOUNTS:
+        if self.bin_values in AMOUNTS or not isinstance(self.binnings[0].partition, Periods):
             return self
         assert isinstance(cells, NumberColumn)
         binnings = [_with_periods_of(each, cells) for each in self.binnings]

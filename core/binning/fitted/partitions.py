@@ -15,7 +15,7 @@ import numpy as np
 
 from ...base.decimals import Number, written
 from ...base.notices import notify_count
-from ...base.words import folded, listed, quoted
+from ...base.words import folded, quoted
 from ...columns.classes import Classes
 from ...columns.numbers import Array, NumberColumn
 from ...columns.periods import Period, period_labels, period_numbers
@@ -104,9 +104,9 @@ class CategoryGroups(_Partition, frozen=True, kw_only=True, tag="categories"):
         keys, seen = list(map(folded, cells.names)), set(self.seen_others.split())
         unseen = [c for c, key in enumerate(keys) if key not in slot_of and _sum(key) not in seen]
         if unseen:
-            names = listed((cells.names[code] for code in unseen), most=5)
+            names = (cells.names[code] for code in unseen)
             before = f"{quoted(name)} has categories that were not seen in fitting, in "
-            notify_count(int(np.isin(cells.codes, unseen).sum()), "row", before, f": {names}.")
+            notify_count(int(np.isin(cells.codes, unseen).sum()), "row", before, names=names)
         blanks = self.parts + len(codes)
         table = [*(slot_of.get(key, self.other) for key in keys), blanks]
         return np.array(table, code_type(blanks + 1)).take(cells.codes)
