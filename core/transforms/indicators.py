@@ -147,7 +147,7 @@ def _codes(categories: Categories, column: pd.Series) -> Array:
             int(np.isin(codes, unseen).sum()),
             "row",
             f"{quoted(categories.name)} has categories that were not seen in fitting, in ",
-            ", which get all 0s",
+            ", written as all 0s",
             (seen[place] for place in unseen),
         )
     return np.asarray(np.array([*known, -1], np.int16)[codes])

@@ -48,7 +48,7 @@ def test_indicators_keep_every_bin_in_order_on_new_data(reloaded):
         "x_quantized_mid": [0, 0, 0],
         "x_quantized_high": [1, 0, 0],
     }
-    assert 'in 1 row: "other"' in notices_of(transform.apply, new)
+    assert 'in 1 row, written as all 0s: "other"' in notices_of(transform.apply, new)
 
 
 def test_indicators_match_numbers_whatever_their_storage():
