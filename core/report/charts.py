@@ -8,13 +8,14 @@ from ..charts.description import MOST_SERIES, Chart, Marker, Scale, Series, Shad
 from . import wording as w
 from .columns import BinsReport, ColumnReport, rates_of
 from .measures import Report
+from .score_tables import PREDICTED
 from .scores import ScoreReport
 from .tables import has_segment_rates, rate_heading, segment_figures, stability_table
 
 MOST_BINS_DRAWN, MOST_GROUPS_DRAWN = 60, 6
 
 _FIRST, _SECOND = "line", "good"
-_SCORE_BARS = 30
+_SCORE_BARS, _HIGH_RATE = 30, 0.75
 
 
 def drawn_groups(column: ColumnReport) -> Sequence[BinsReport]:
@@ -41,7 +42,9 @@ def bins_chart(report: Report, bins: BinsReport) -> Chart:
         series,
         [each.title for each in bins.bins[:MOST_BINS_DRAWN]],
         left=_shares(report),
-        right=_scale(rate) if report.has_rates else Scale(),
+        right=_scale(rate, [each for each in series if each.on_right])
+        if report.has_rates
+        else Scale(),
     )
 
 
@@ -50,12 +53,13 @@ def segment_chart(report: Report, bins: BinsReport) -> Chart:
     assert report.segments
     heading = rate_heading(report) if has_segment_rates(report) else w.SHARE
     lines = zip(bins.bins[:MOST_SERIES], segment_figures(report, bins), strict=False)
+    series = [Series(each.title, figures, "line") for each, figures in lines]
     by = report.segments.period or report.segments.name
     return Chart(
         f"{heading.title} in each bin of {bins.title}, by {by}{_cut_short(bins, MOST_SERIES)}",
-        [Series(each.title, figures, "line") for each, figures in lines],
+        series,
         report.segments.labels,
-        left=_scale(heading),
+        left=_scale(heading, series),
     )
 
 
@@ -87,6 +91,17 @@ def roc_chart(report: Report, scores: ScoreReport) -> Chart:
         across=Scale("Non-events refused", "percent", (0, 1)),
         left=Scale("Events refused", "percent", (0, 1)),
     )
+
+
+def gains_chart(report: Report, scores: ScoreReport) -> Chart:
+    """Predicted against actual rates, in each band of scores: in the hold-out, if there is one."""
+    dataset = int(report.has_hold_out)
+    bands = scores.bands[dataset]
+    series = [Series(PREDICTED.title, bands.means, "line", tone="line")]
+    if report.has_event:
+        series.insert(0, Series(w.EVENT_RATE.title, bands.event_rates, tone="other_bar"))
+    title = f"Rates by score in the {report.datasets[dataset].title.lower()}"
+    return Chart(title, series, scores.band_labels, left=Scale(style="percent"))
 
 
 def score_chart(report: Report, scores: ScoreReport, dataset: int) -> Chart:
@@ -122,5 +137,9 @@ def _shares(report: Report) -> Scale:
     return Scale("Share of weight" if report.is_weighted else "Share of rows", "percent")
 
 
-def _scale(heading: w.Heading) -> Scale:
-    return Scale(heading.title, "percent" if heading.style == "percent" else "number")
+def _scale(heading: w.Heading, series: Sequence[Series]) -> Scale:
+    if heading.style != "percent":
+        return Scale(heading.title)
+    # Left to itself, the axis of a high rate would run on past 100%.
+    is_high = any((each.numbers > _HIGH_RATE).any() for each in series)
+    return Scale(heading.title, "percent", (0, 1) if is_high else None)

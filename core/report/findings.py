@@ -104,13 +104,13 @@ def _of_drift(report: Report) -> Iterator[str]:
 def _of_segments(report: Report) -> Iterator[str]:
     if not (segments := report.segments):
         return
-    figures = np.array([each.segment_stabilities for each in report.columns])
+    figures = np.array([each.segment_stabilities for each in report.segmented_columns])
     column, segment = divmod(int(figures.argmax()), len(segments.labels))
     each = segments.period or f"group of {quoted(segments.name)}"
     if figures.max() < w.SOME_DRIFT:
         yield f"Every column is stable in every {each}."
     else:
-        worst = report.columns[column]
+        worst = report.segmented_columns[column]
         rows = sum(int(own.by_segment[segment].rows.sum()) for own in worst.groups)
         yield (
             f"By {segments.period or quoted(segments.name)}, the largest drift is that of "

@@ -71,6 +71,12 @@ class Report:
     def is_weighted(self) -> bool:
         return any(each.is_weighted for each in self.datasets)
 
+    @property
+    def segmented_columns(self) -> list[ColumnReport]:
+        """The column that makes the segments is bound to differ between them."""
+        own = folded(self.segments.name) if self.segments else None
+        return [each for each in self.columns if folded(each.name) != own] or self.columns
+
     def from_files(self, files: Sequence[str | None]) -> Self:
         named = zip(self.datasets, files, strict=False)
         return replace(self, datasets=[replace(each, file=file) for each, file in named])

@@ -58,7 +58,8 @@ def _score_sections(report: Report, scores: ScoreReport) -> Iterator[Section]:
         [score_tables.cut_off_table(report, scores), *(chart_svg(c, height=260) for c in spreads)],
         ["A row is accepted if it scores the cut-off or more."],
     )
-    yield Section("Gains by band of scores", [score_tables.gains_table(report, scores)])
+    rates = chart_svg(charts.gains_chart(report, scores))
+    yield Section("Gains by band of scores", [score_tables.gains_table(report, scores), rates])
     yield Section("The scorecard's columns", [score_tables.terms_table(card)])
     points = score_tables.points_table(card)
     yield Section("Points", [points], ["A row's score is the sum of its points."])

@@ -101,8 +101,8 @@ def flat_table(report: Report) -> pd.DataFrame:
 def stability_table(report: Report) -> Table:
     """Each column in each segment, after the score if there is one."""
     assert report.segments
-    names = [each.name for each in report.columns]
-    figures = [each.segment_stabilities for each in report.columns]
+    names = [each.name for each in report.segmented_columns]
+    figures = [each.segment_stabilities for each in report.segmented_columns]
     if scores := report.scores:
         names.insert(0, SCORE_LABEL)
         figures.insert(0, np.array([*map(scores.stability, scores.bands_by_segment)]))

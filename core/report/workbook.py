@@ -59,6 +59,7 @@ def _charts(report: Report) -> Iterator[Chart]:
         if scores.performances[0].has_both_classes:
             yield charts.roc_chart(report, scores)
         yield from (charts.score_chart(report, scores, at) for at in range(len(report.datasets)))
+        yield charts.gains_chart(report, scores)
     for column in report.columns:
         for each in charts.drawn_groups(column):
             yield charts.bins_chart(report, each)

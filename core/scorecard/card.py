@@ -12,8 +12,11 @@ from msgspec.structs import astuple, replace
 from ..base.decimals import written
 from ..base.progress import tracked
 from ..base.words import counted, listed, quoted
+from ..binning.fitted.bins import Bin, Binning
 from ..binning.fitted.column import FittedColumn, Inputs
 from ..binning.fitted.export import rule_of
+from ..binning.fitted.labels import group_label
+from ..binning.fitted.partitions import CategoryGroups
 from ..binning.measures import Totals
 from ..binning.with_bins import TransformWithBins
 from ..columns.names import with_columns
@@ -189,15 +192,23 @@ class Scorecard(TransformWithBins, frozen=True, kw_only=True, tag="scorecard"):
             for binning in column.fitted.binnings:
                 group, evidence = group_title(binning.group), binning.measures.weights_of_evidence
                 rows += [
-                    (name, group, each.title, each.value, each.totals.rows, own)
-                    for each, own in zip(binning.bins, evidence.tolist(), strict=True)
+                    (name, group, b.title, b.value, b.totals.rows, own, _in_full(binning, b))
+                    for b, own in zip(binning.bins, evidence.tolist(), strict=True)
                 ]
             if column.fitted.within:
-                rest = "not seen in fitting", "any value", column.neutral
-                rows.append((name, *rest, 0, 0.0))
-        headings = ["Column", "Group", "Bin", "Points", "Rows", "Weight of evidence"]
+                rows.append((name, "not seen in fitting", "any value", column.neutral, 0, 0.0, ""))
+        headings = ["Column", "Group", "Bin", "Points", "Rows", "Weight of evidence", "It holds"]
         table = pd.DataFrame(rows, columns=headings)
-        return table if self.fitted[0].within else table.drop(columns="Group")
+        return table.loc[:, (table != "").any()]
+
+
+def _in_full(binning: Binning, which: Bin) -> str:
+    """What a bin holds, where its title does not say it all."""
+    if isinstance(binning.partition, CategoryGroups) and which.part is not None:
+        members = binning.partition.groups[which.part]
+        if not which.label.startswith(every := ", ".join(members)):
+            return every + which.label.removeprefix(group_label(members))
+    return which.label if which.name else ""
 
 
 def written_as(

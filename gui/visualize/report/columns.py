@@ -9,7 +9,7 @@ from binstudio.core.report.measures import Report
 
 from ...widgets.basic import STRETCH, Choice, Scrolling, column, label, row
 from ...widgets.chart_view import ChartView
-from .figures import FiguresView
+from .figures import FiguresView, abreast
 
 
 class _Groups(Choice):
@@ -38,9 +38,10 @@ class ColumnsView(QWidget):
         self.chart = ChartView("Chart of the chosen column")
         hint = label("Click a heading to sort. Double-click a column to edit its bins.", "quiet")
         tools = row(hint, STRETCH, self.groups, *self.chart.buttons())
-        self.setLayout(layout := column(self.ranking, tools, self.chart, self.bins, margin=12))
-        for place, stretch in enumerate((4, 0, 5, 4)):
-            layout.setStretch(place, stretch)
+        below = abreast(self.chart, self.bins, (1, 1))
+        self.setLayout(layout := column(self.ranking, tools, below, margin=12))
+        layout.setStretch(0, 4)
+        layout.setStretch(2, 5)
         self.ranking.row_chosen.connect(self._show)
         self.ranking.doubleClicked.connect(lambda: self.opened.emit(self._chosen()))
         self.groups.currentIndexChanged.connect(self._show)
@@ -67,9 +68,7 @@ class SegmentsView(QWidget):
         self.columns, self.groups = Choice("Column", 20), _Groups(report)
         self.columns.offer([each.name for each in report.columns], 0)
         self.rates = FiguresView("Rates")
-        below = row(self.chart, self.rates, spacing=12)
-        below.setStretch(0, 3)
-        below.setStretch(1, 2)
+        below = abreast(self.chart, self.rates, (1, 1))
         tools = row(label("Column"), self.columns, self.groups, STRETCH, *self.chart.buttons())
         self.setLayout(layout := column(Scrolling(column(self.shading)), tools, below, margin=12))
         layout.setStretch(0, 1)

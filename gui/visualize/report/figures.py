@@ -3,10 +3,11 @@
 from typing import Any
 
 from qtpy.QtCore import Qt, Signal
-from qtpy.QtWidgets import QHeaderView
+from qtpy.QtWidgets import QHeaderView, QLayout, QWidget
 
 from binstudio.core.report.wording import Table
 
+from ...widgets.basic import row
 from ..statistics import sorted_rows
 from ..table_model import TableModel
 from ..table_view import TableView
@@ -49,7 +50,7 @@ class FiguresView(TableView):
         measure, rows = self.fontMetrics().horizontalAdvance, range(model.rowCount())
         for at in range(model.columnCount()):
             heading = model.headerData(at, Qt.Orientation.Horizontal).split("\n")
-            cells = (model.data(model.index(row, at)) for row in rows[:_ROWS_MEASURED])
+            cells = (model.data(model.index(down, at)) for down in rows[:_ROWS_MEASURED])
             needed = max(map(measure, [*heading, *cells])) + _CELL_MARGINS
             is_stretched = self.wordWrap() and at == model.columnCount() - 1
             self.setColumnWidth(at, _CELL_MARGINS if is_stretched else min(needed, _WIDEST))
@@ -71,11 +72,20 @@ class FiguresView(TableView):
 
     @property
     def chosen(self) -> int:
-        row = self.currentIndex().row()
-        return row if self.figures.order is None else int(self.figures.order[row])
+        at = self.currentIndex().row()
+        return at if self.figures.order is None else int(self.figures.order[at])
 
     def _sort(self, column: int, direction: Qt.SortOrder) -> None:
         table, chosen = self.figures.table, self.chosen
         order = sorted_rows(table.iloc[:, column], direction == Qt.SortOrder.DescendingOrder, table)
         self.figures.reorder(order)
         self.selectRow(order.tolist().index(chosen))
+
+
+def abreast(
+    left: QWidget | QLayout, right: QWidget | QLayout, shares: tuple[int, int], margin: int = 0
+) -> QLayout:
+    layout = row(left, right, margin=margin, spacing=12)
+    for at, share in enumerate(shares):
+        layout.setStretch(at, share)
+    return layout

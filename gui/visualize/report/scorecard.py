@@ -9,9 +9,9 @@ from binstudio.core.report.measures import Report
 from binstudio.core.report.scores import ScoreReport
 from binstudio.core.scorecard.card import Scorecard
 
-from ...widgets.basic import STRETCH, Choice, column, label, named, row
+from ...widgets.basic import STRETCH, Choice, column, holding, label, named, row
 from ...widgets.chart_view import ChartView
-from .figures import FiguresView
+from .figures import FiguresView, abreast
 
 _FURTHEST_CUT_OFF = 10**9
 
@@ -24,9 +24,7 @@ class PointsView(QWidget):
         self._card: Scorecard | None = None
         self.terms, self.points = FiguresView("Columns", sentences=True), FiguresView("Points")
         self._said = label(wrap=True)
-        halves = row(self.terms, self.points, spacing=8)
-        halves.setStretch(0, 5)
-        halves.setStretch(1, 4)
+        halves = abreast(self.terms, self.points, (11, 10))
         self.setLayout(layout := column(self._said, halves, margin=margin))
         layout.setStretch(1, 1)
         self.terms.row_chosen.connect(self._find)
@@ -72,10 +70,9 @@ class PerformanceView(QWidget):
         controls = row(self.dataset, STRETCH, hint, self.cut_off, *self.spread.buttons())
         left = column(row(STRETCH, *roc.buttons()), roc, summary.just_tall_enough())
         right = column(controls, self.spread, self.accepted.just_tall_enough())
-        self.setLayout(halves := row(left, right, margin=12, spacing=16))
-        for at, half in enumerate((left, right)):
+        self.setLayout(abreast(left, right, (1, 1), margin=12))
+        for half in (left, right):
             half.setStretch(1, 1)
-            halves.setStretch(at, 1)
         self.spread.marker_moved.connect(lambda score: self.cut_off.setValue(round(score)))
         self.cut_off.valueChanged.connect(self._show)
         self.dataset.currentIndexChanged.connect(self._show)
@@ -85,3 +82,10 @@ class PerformanceView(QWidget):
         report, scores = self._report, replace(self._scores, cut_off=self.cut_off.value())
         self.spread.show_figure(charts.score_chart(report, scores, self.dataset.currentIndex()))
         self.accepted.show_figures(score_tables.cut_off_table(report, scores))
+
+
+def gains_view(report: Report, scores: ScoreReport) -> QWidget:
+    chart = ChartView("Predicted and actual rates")
+    chart.show_figure(charts.gains_chart(report, scores))
+    table = FiguresView("Gains", score_tables.gains_table(report, scores))
+    return holding(abreast(table, chart, (7, 5), margin=12))

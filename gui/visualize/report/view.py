@@ -8,12 +8,11 @@ from qtpy.QtWidgets import QTabWidget, QWidget
 from binstudio.core.report.about import about_table, settings_table
 from binstudio.core.report.findings import findings
 from binstudio.core.report.measures import Report
-from binstudio.core.report.score_tables import gains_table
 
 from ...widgets.basic import button, column, holding, label, menu_text, named, row
 from .columns import ColumnsView, SegmentsView
 from .figures import FiguresView
-from .scorecard import PerformanceView, PointsView
+from .scorecard import PerformanceView, PointsView, gains_view
 
 
 class ReportView(QWidget):
@@ -27,7 +26,7 @@ class ReportView(QWidget):
         self._unmade: dict[int, Callable[[], QWidget]] = {}
         if scores := report.scores:
             self._add("Performance", lambda: self._performance(PerformanceView(report, scores)))
-            self._add("Gains", lambda: _framed(FiguresView("Gains", gains_table(report, scores))))
+            self._add("Gains", lambda: gains_view(report, scores))
             self._add("Points", lambda: PointsView(scores.card))
         self._add("Columns", self._columns)
         if report.segments:
@@ -64,8 +63,5 @@ class ReportView(QWidget):
 
     def _about(self) -> QWidget:
         tables = about_table(self._report), settings_table(self._report)
-        return _framed(*(FiguresView(each.title, each, sentences=True) for each in tables))
-
-
-def _framed(*views: QWidget) -> QWidget:
-    return holding(column(*views, margin=12, spacing=10))
+        views = (FiguresView(each.title, each, sentences=True) for each in tables)
+        return holding(column(*views, margin=12, spacing=10))

@@ -106,6 +106,15 @@ def test_categories_that_name_the_outcome_are_a_leak_and_an_identifier_is_not(lo
     assert whys(card) == {"closed": "leak", "id": "weak"}
 
 
+def test_the_points_table_says_all_that_each_bin_holds(loans):
+    table = loans.assign(job=loans["age"].map("job {}".format))
+    own = {"age": {"edited_edges": [40], "names": ["Young", "Old"]}, "job": {"n_bins": 2}}
+    bins = bins_of(table, columns=["age", "job"], per_column=own)
+    points = build_scorecard(table, bins, keep=["age", "job"])[1].details()
+    assert tuple(points.loc[0, ["Bin", "It holds"]]) == ("Young", "40 or less")
+    assert set(table["job"]) <= set(", ".join(points["It holds"]).split(", "))
+
+
 def test_groups_and_dates_get_points(loans):
     table = loans.assign(since=pd.Timestamp("2026-01-01") - pd.to_timedelta(loans["age"], "D") * 30)
     bins = bins_of(table, columns=["income", "since"], within="region")
