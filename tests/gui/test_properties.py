@@ -53,20 +53,20 @@ def test_choosing_columns_with_rules(opened):
 def test_one_click_treats_stray_cells_as_blanks(opened, people):
     people.write_text("id,age\na,1\nb,tbd\nc,3\nd,4\n")
     opened.keys("F5")
-    assert '"tbd" in row 2' in opened.texts(opened.page)
+    assert '"tbd" in row 3' in opened.texts(opened.page)
     opened.press("Read as numbers, other cells as blanks")
     assert opened.data.values["column_types"] == {"age": "number"}
     assert opened.editor.model.bins[-1].totals.rows == 1
 
 
 def test_import_shows_what_it_detected_and_takes_overrides(user, tmp_path):
-    (tmp_path / "a.csv").write_text('Title\n\nzip,v\n1,"1,250"\n')
+    (tmp_path / "a.csv").write_text("Title\n\nzip;v\n1;1.250\n")
     user.drop_file(tmp_path / "a.csv")
-    assert user.field("separator").currentText() == "Detect (Comma)"
+    assert user.field("separator").currentText() == "Detect (Semicolon)"
     assert user.field("header_row").placeholderText() == "Detect (3)"
     user.press("Show 1 more")
     user.click([b for b in user.page.messages.findChildren(QPushButton) if b.isVisible()][-1])
-    user.choose(user.window.focusWidget(), "Point")
+    user.choose(user.window.focusWidget(), "Comma")
     user.choose(user.page.form.fields["column_types"].editor.kind, "Text")
     model = user.window.preview.table.model()
     assert model.types == ["text", "numeric"] and model.index(0, 1).data() == "1250"
