@@ -107,8 +107,9 @@ def _look(series: Series, colour: str, chart: Chart) -> dict[str, Any]:
 
 def _axis(scale: Scale, series: list[Series]) -> dict[str, Any]:
     axis = _titled(scale.title) | {"major_gridlines": {"visible": False}}
-    if scale.style in _FORMATS:
-        axis["num_format"] = _FORMATS[scale.style]
+    is_large = scale.style == "number" and any((abs(each.numbers) > 100).any() for each in series)
+    if pattern := _FORMATS.get("whole" if is_large else scale.style):
+        axis["num_format"] = pattern
     if scale.limits:
         return axis | dict(zip(("min", "max"), scale.limits, strict=True))
     # Left to itself, a spreadsheet starts near the lowest bar, which inflates small differences.

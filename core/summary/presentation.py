@@ -95,18 +95,27 @@ def save_summary(
 
 def _workbook(summary: Summary) -> bytes:
     from ..charts.workbook import Cells, native_chart
-    from ..tables.workbook.writer import check_fits, new_workbook, write_sheet
+    from ..tables.workbook.writer import check_fits, new_workbook, write_sheet, write_text
 
     check_fits(*summary.table.shape)
     table, packed = summary.reading, io.BytesIO()
+    digits = decimal_places(summary)
     formats = {
         name: "0.0%" if places is None else f"#,##0.{'0' * places}".rstrip(".")
-        for name, places in decimal_places(summary).items()
+        for name, places in digits.items()
     }
     (height, width), keys = table.shape, len(summary.down)
     # Read back, it is judged as any report would be, so that its totals are not taken for a row.
     with new_workbook(packed, literal=not summary.has_total_row) as book:
         sheet = write_sheet(book, _SHEET, table, formats)
+        heading = book.add_format({"bold": True, "align": "right"})
+        for name, pattern in formats.items():
+            # In a column that is too narrow, a spreadsheet shows ### for the number.
+            at, ends = table.columns.get_loc(name), (table[name].min(), table[name].max())
+            longest = max(len(name), *(len(shown(digits, name, end)) for end in ends))
+            style = book.add_format({"num_format": pattern})
+            sheet.set_column(at, at, min(max(longest * 1.2 + 2, 11), 60), style)
+            write_text(sheet, 0, at, name, heading)
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
         if summary.has_total_row:

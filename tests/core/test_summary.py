@@ -154,6 +154,7 @@ def test_totals_reach_a_workbook_but_no_other_node(owed, tmp_path):
         ("Total", 1204.8, 1),
     ]
     assert [cell.number_format for cell in sheet[2]][1:] == ["#,##0.00", "0.0%"]
+    assert sheet["B1"].alignment.horizontal == "right"
     with zipfile.ZipFile(tmp_path / "out.xlsx") as book:
         assert b"Summary!$B$2:$B$3" in book.read("xl/charts/chart1.xml")
     for name in ("out.csv", "out.xlsx"):
