@@ -97,7 +97,7 @@ def _of_drift(report: Report) -> Iterator[str]:
         yield f"{_named(large)} drifted so far that the bins should be refitted."
     if some:
         yield f"{_named(some)} drifted a little, which is worth watching."
-    if not (some or large):
+    if not (some or large or _unplaced(report)):
         yield "Every column's bins hold much the same shares of rows in both datasets."
 
 
@@ -119,10 +119,14 @@ def _of_segments(report: Report) -> Iterator[str]:
         )
 
 
-def _of_what_is_missing(report: Report) -> Iterator[str]:
+def _unplaced(report: Report) -> int:
     groups = report.columns[0].groups
     placed = sum(m.rows.sum() for own in groups for m in (own.first, own.second) if m)
-    if lost := sum(each.rows for each in report.datasets) - int(placed):
+    return sum(each.rows for each in report.datasets) - int(placed)
+
+
+def _of_what_is_missing(report: Report) -> Iterator[str]:
+    if lost := _unplaced(report):
         yield f"The bins leave out {counted(lost, 'row')} whose group was not seen in fitting."
     if report.scores and (names := [each.name for each in report.scores.card.left_out]):
         yield f"Left out of the scorecard: {_named(names)}."

@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
+from ..base.errors import Code, StudioError
 from ..base.notices import notify
 from ..base.words import folded, listed, quoted
 from ..binning.fitted.column import FittedColumn, Inputs
@@ -34,7 +35,7 @@ class Rows:
     @property
     def worth(self) -> float:
         """What one of its rows is worth as evidence. Unequal weights make that less than 1."""
-        if self.weights is None or not self.weights.any():
+        if self.weights is None:
             return 1.0
         weights = self.weights[self.weights > 0] / self.weights.max()
         return float(weights.mean() ** 2 / np.mean(weights**2))
@@ -50,11 +51,12 @@ def read_rows(
     """Given the `first`, these are the second dataset's."""
     check_dataset(dataset, needs_rows=True)
     inputs = Inputs(transform.as_read(dataset), fitted_columns(transform))
-    weights = None
+    weights, which = None, "The second dataset" if first else "The dataset"
     if (column := column_if_any(dataset, transform.weight)) is not None:
-        weights = read_weights(column)
+        if not (weights := read_weights(column)).any():
+            message = f"{which} has a weight of 0 in every row of {quoted(column.name)}."
+            raise StudioError(Code.TOO_FEW_ROWS, f"{message} There is nothing to measure.")
     elif transform.weight:
-        which = "The second dataset" if first else "The dataset"
         notify(f"{which} has no column {quoted(transform.weight)}, so each row of it counts as 1.")
     if first:
         return Rows(inputs, first.target and _second_target(first.target, dataset), weights)

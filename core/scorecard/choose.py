@@ -69,7 +69,7 @@ def choose(
             break
         worst = int(contrary.argmax())
         out[kept[worst]] = candidates[kept[worst]].left_out("contrary")
-        start = np.delete(model.coefficients, worst + 1)
+        start = model.start_without(worst)
     return [candidates[at] for at in kept], model if kept else None, [out[at] for at in sorted(out)]
 
 

@@ -10,8 +10,8 @@ from ..columns.numbers import Array
 
 _ROWS_AT_ONCE = 4096
 _MOST_STEPS = 20
-# Each step squares the error, so what remains after one this small is rounding.
-_SETTLED = 1e-5
+# Each step squares the error, so about 1e-8 remains after one this small.
+_SETTLED = 1e-4
 # As strong as one row: it decides a coefficient only where the rows would let it grow for ever.
 _RESTRAINT = 1.0
 
@@ -62,21 +62,28 @@ class Design:
 class Model:
     coefficients: Array
     """The intercept, then one for each column, giving the log odds of the event."""
+    curvature: Array
+    has_settled: bool
     is_restrained: bool
     """Whether some rows are told apart perfectly, so that no finite fit is the most likely."""
 
+    def start_without(self, column: int) -> Array | None:
+        """Where the others go when this column is dropped, to within a step or two."""
+        if self.is_restrained:
+            return None
+        at = column + 1
+        shift = np.linalg.solve(self.curvature, np.arange(len(self.curvature)) == at)
+        return np.delete(self.coefficients - shift * self.coefficients[at] / shift[at], at)
+
 
 def regress(design: Design, start: Array | None = None) -> Model:
-    if start is None:
-        rate = np.average(design.is_event, weights=design.weights)
-        start = np.append(np.log(rate / (1 - rate)), np.zeros(len(design.places)))
-    coefficients, has_settled = _climb(design, start, 0)
-    if not has_settled:
-        coefficients, _ = _climb(design, start, _RESTRAINT)
-    return Model(coefficients, not has_settled)
+    rate = np.average(design.is_event, weights=design.weights)
+    neutral = np.append(np.log(rate / (1 - rate)), np.zeros(len(design.places)))
+    model = _climb(design, neutral if start is None else start, 0)
+    return model if model.has_settled else _climb(design, neutral, _RESTRAINT)
 
 
-def _climb(design: Design, start: Array, restraint: float) -> tuple[Array, bool]:
+def _climb(design: Design, start: Array, restraint: float) -> Model:
     pull = np.append(0, np.full(len(start) - 1, restraint))
 
     def shape_at(point: Array) -> tuple[float, Array, Array]:
@@ -90,8 +97,8 @@ def _climb(design: Design, start: Array, restraint: float) -> tuple[Array, bool]
         except np.linalg.LinAlgError:
             break
         if abs(step).max() < _SETTLED:
-            return point + step, True
+            return Model(point + step, curvature, True, restraint > 0)
         while (there := shape_at(point + step))[0] < height and abs(step).max() > _SETTLED:
             step /= 2
         point, (height, slope, curvature) = point + step, there
-    return point, False
+    return Model(point, curvature, False, restraint > 0)

@@ -42,8 +42,8 @@ def test_coefficients_and_points_match_scikit_learn(loans, weight):
     oracle = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
     oracle.fit(woe, known["bad"], known[weight] if weight else None)
     assert list(card.coefficients) == ["income", "age", "home"]
-    assert list(card.coefficients.values()) == pytest.approx(oracle.coef_[0], abs=1e-8)
-    assert card.intercept == pytest.approx(oracle.intercept_[0], abs=1e-8)
+    assert list(card.coefficients.values()) == pytest.approx(oracle.coef_[0], abs=1e-7)
+    assert card.intercept == pytest.approx(oracle.intercept_[0], abs=1e-7)
     points = -(woe * oracle.coef_[0] + oracle.intercept_[0] / 3) * 28.8539 + 487.123 / 3
     written = scored.loc[known.index, [f"{name}_points" for name in woe]]
     assert (written.to_numpy() == points.round().to_numpy()).all()
@@ -86,6 +86,8 @@ def test_each_reason_to_leave_a_column_out(loans):
         "home": "chosen",
     }
     assert '"skill"' in card.left_out[1].reason
+    _, afresh = build_scorecard(table, bins, leave_out=["home", "blurred"])
+    assert card.coefficients == pytest.approx(afresh.coefficients, abs=1e-7)
     _, forced = build_scorecard(table, bins, keep=["noise", "blurred", "twin"])
     assert forced.coefficients["blurred"] > 0 and "noise" in forced.coefficients
     assert whys(forced)["skill"] == "repeats"
