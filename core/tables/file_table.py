@@ -77,7 +77,7 @@ class FileTable:
             pieces = reader.pieces(block, likely.counted_from(0))
             return outline, len(likely), pieces
 
-        outlines, early, height, rooms = [], [], 0, dict[str, Room]()
+        outlines, early, height, rooms = list[Outline](), [], 0, dict[str, Room]()
         for outline, count, pieces in map_ahead(look, enumerate(cells.blocks(share=0.9))):
             if keep and not outlines and isinstance(cells, TextFile) and cells.likely_blocks > 1:
                 rooms = {name: Room(outline.height * cells.likely_blocks) for name in chosen}

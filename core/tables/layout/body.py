@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from enum import Enum
 from itertools import accumulate, takewhile
@@ -101,8 +102,11 @@ class Layout:
     @classmethod
     def of(cls, cells: Cells, options: TextOptions) -> Layout:
         header = find_header(cells, options)
-        outlines = map_ahead(lambda make: Outline.of(make(), header, options), cells.blocks())
-        return cls(cells, header, list(outlines), options)
+
+        def outline(make: Callable[[], Block]) -> Outline:
+            return Outline.of(make(), header, options)
+
+        return cls(cells, header, list(map_ahead(outline, cells.blocks())), options)
 
     @property
     def overfull(self) -> Places:

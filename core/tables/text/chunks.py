@@ -35,7 +35,8 @@ def file_chunks(path: AnyPath, size: int = CHUNK_BYTES, share: float = 0) -> Ite
 def find_encoding(path: AnyPath) -> str:
     """Plain ASCII says nothing about the encoding, so the first stretch that has more is asked."""
     # Two chunks, for the first accent may straddle the end of one.
-    telling = b"".join(islice(dropwhile(lambda chunk: chunk.isascii(), file_chunks(path)), 2))
+    from_first_accent = dropwhile(bytes.isascii, file_chunks(path))
+    telling = b"".join(islice(from_first_accent, 2))
     name = chardet.detect(
         telling or next(file_chunks(path, CHUNK_BYTES // 16), b" "),
         encoding_era=chardet.EncodingEra.MODERN_WEB,

@@ -12,12 +12,13 @@ from typing import BinaryIO, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ...base import lazy_polars as pl
 from ...base.notices import notify
 from ...base.progress import checkpoint
 from ...base.words import counted
-from ...columns.names import column_names
+from ...columns.names import column_names, take_columns
 from ...columns.text_numbers import DecimalMark, is_word, restated, to_numbers, words
 from ...kernels.chunks import map_ahead
 from ..column_types import Plan
@@ -102,10 +103,12 @@ class _Writer:
         """Each gives the next few lines, on any thread."""
         table, source = part
         origins = source.origins(table) if source else [None] * table.shape[1]
+        places = [place for place, origin in enumerate(origins) if origin is None]
+        fresh = iter(plain_table(take_columns(table, places), self._is_whole) if places else ())
         columns: list[Column] = [
             self._untouched(source, origin)
             if source and origin is not None
-            else self._fresh(table.iloc[:, place : place + 1], self._marks[place])
+            else partial(self._fresh, next(fresh), self._marks[place])
             for place, origin in enumerate(origins)
         ]
         index, old = table.index, [each for each in columns if isinstance(each, Untouched)]
@@ -145,9 +148,10 @@ class _Writer:
     def _cells(self, source: Source, block: Block, rows: Picked) -> SourceCells:
         return SourceCells(block, rows, source.layout.header, self.style, self._asked_mark)
 
-    def _fresh(self, column: pd.DataFrame, mark: DecimalMark) -> Speller:
-        values = plain_table(column, self._is_whole)[0]
-        return lambda rows: spelt(values[rows], self.style, mark)
+    def _fresh(
+        self, values: pa.ChunkedArray, mark: DecimalMark, rows: slice
+    ) -> tuple[pl.Series, int]:
+        return spelt(values[rows], self.style, mark)
 
     def _gathered(self, column: Column, source: Source, index: pd.Index) -> Speller:
         """For rows that a node has put in another order."""

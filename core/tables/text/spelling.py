@@ -59,21 +59,16 @@ def joined_lines(pieces: list[pl.Series], style: Style) -> bytes:
         separator=style.separator,
         line_terminator=style.line_end,
         quote_style="never",
+        float_scientific=False,
     )
     return content.getvalue()
 
 
 def plain_numbers(values: pl.Series, mark: DecimalMark) -> pl.Series:
-    cells = values.cast(pl.String)
-    if values.dtype.is_float():
-        cells = cells.str.strip_suffix(".0")
-        # The quick short form has an exponent for very large and very small numbers.
-        places = cells.str.contains("e", literal=True).arg_true()
-        if len(places):
-            lines = (
-                values[places].to_frame().write_csv(include_header=False, float_scientific=False)
-            )
-            cells = cells.scatter(places, lines.split())
+    lines = values.to_frame().write_csv(include_header=False, float_scientific=False)
+    cells = (
+        pl.Series([lines]).str.split("\n").explode().head(len(values)).set(values.is_null(), None)
+    )
     return cells if mark == "." else cells.str.replace(".", ",", literal=True)
 
 
@@ -83,7 +78,7 @@ def _spelt(
     if values.dtype == pl.String:
         is_risky = style.risky(values)
         return style.text(values, is_risky), is_risky
-    if values.dtype.is_float() or values.dtype.is_decimal():
+    if mark == "," and (values.dtype.is_float() or values.dtype.is_decimal()):
         cells = plain_numbers(values, mark)
         return style.quoted(cells) if mark == style.separator else cells, None
     if values.dtype == pl.Datetime:
@@ -103,5 +98,5 @@ def _marking_blank_rows(pieces: list[pl.Series], separator: str) -> pl.Series:
             is_blank &= piece.is_null()
         if not is_blank.any():
             return first
-    first = first.cast(pl.String)
+    first = first if first.dtype == pl.String else plain_numbers(first, ".")
     return first.fill_null("").str.replace(f"^[^{each}]*", '""').zip_with(is_blank, first)

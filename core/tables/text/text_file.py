@@ -22,12 +22,12 @@ from .chunks import exact_encoding, file_chunks, find_encoding, in_utf8, not_in
 from .quotes import find_quotes, last_row_end
 from .separator import find_separator, first_rows
 
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 2 << 20
 HELD_BYTES = 64 << 20
 """A longer file is read again when its text is needed again. That is quicker than holding it."""
 
 # A wide table gets larger blocks, or the work for each column would swamp the work on its cells.
-_COLUMNS_IN_A_BLOCK, _MOST_BLOCK_BYTES = 100, 128 << 20
+_COLUMNS_IN_A_BLOCK, _MOST_BLOCK_BYTES = 50, 128 << 20
 _SHAPES_KEPT_BYTES = 1 << 30
 _HEAD_BYTES = 1 << 20
 _UNUSED_CHARACTER = "\x1f"
