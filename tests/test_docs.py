@@ -19,7 +19,9 @@ def blocks(page, language):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", ["command-and-python.md", "exports.md", "summaries.md"])
+@pytest.mark.parametrize(
+    "name", ["command-and-python.md", "exports.md", "scorecards.md", "summaries.md"]
+)
 def test_the_examples_run(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page, scope = PROJECT / "docs" / name, {}
