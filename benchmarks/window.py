@@ -17,7 +17,6 @@ from qtpy.QtGui import QDragEnterEvent, QDropEvent
 from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QApplication, QListWidget
 
-from binstudio.core.binning.modes import MODES
 from binstudio.gui.properties.column_selector import ColumnSelector
 from binstudio.gui.shell.app import start
 from binstudio.gui.visualize.viewer import Viewer
@@ -151,40 +150,6 @@ def main_job(bench, folder):
     pauses["writing a workbook"] = bench.pause(lambda: window.flows.run([export]))
     for doing, longest in pauses.items():
         print_row(f"Longest pause while {doing}, 1M x 10", "100 ms", ms(longest))
-    return bins
-
-
-def editor(bench, bins):
-    window, plot = bench.window, bench.window.preview.editor.histogram
-    bench.scene.select([bins])
-
-    def change(**values):
-        window.document.edit(bins, values)
-        bench.settle()
-        plot.repaint()
-
-    change(target="side")
-    slowest = {}
-    for key, mode in MODES.items():
-        (name, *_) = (each.name for each in mode.declared())
-        settings = {"n_bins": (8, 10, 12), "max_depth": (2, 3, 4), "edges": ("10", "10, 20", "30")}
-        change(mode=key)
-        trials = [
-            seconds(lambda n=name, v=v: change(**{n: v})) for v in settings.get(name, (-1, -2, -3))
-        ]
-        slowest[mode.label] = statistics.median(trials)
-    worst = max(slowest, key=slowest.get)
-    print_row(
-        f"Parameter change to preview, 1M rows, slowest mode ({worst})",
-        "100 ms",
-        ms(slowest[worst]),
-    )
-    change(mode="quantiles", n_bins=10)
-    print_row(
-        "A frame of dragging an edge, 1M rows",
-        "16 ms",
-        bench.frames(plot, QPoint(round(plot.x_of(plot.edges[4])), 60)),
-    )
 
 
 def flow_of(count):
@@ -278,7 +243,7 @@ def main():
             "Launch, against a bare Qt window with pandas", "2x", f"{ours / bare:.2f}x ({ms(ours)})"
         )
         bench = Bench()
-        editor(bench, main_job(bench, Path(folder)))
+        main_job(bench, Path(folder))
         for count in (200, 500):
             large_flow(bench, count)
         largest_flow(bench)

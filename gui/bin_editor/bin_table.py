@@ -1,31 +1,36 @@
 """Each bin's figures, with its upper edge and its name open to typing."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from qtpy.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QObject, Qt, Signal
 
+from binstudio.core.base.decimals import Number
 from binstudio.core.binning.fitted.bins import Bin
 from binstudio.core.binning.fitted.partitions import CategoryGroups, Periods
 from binstudio.core.charts.axis import brief
-from binstudio.core.report.wording import MEANINGS
+from binstudio.core.report.wording import MEANINGS, shown
 
 from ..visualize.table_model import Index
 from ..widgets.basic import tooltip
 from ..widgets.theme import colour
-from .figures import SHORT_HEADINGS, BinFigures, figure_text, written_text
+from .figures import SHORT_HEADINGS, BinFigures, written_text
 from .preview import Preview
 
 RANGE, EDGE, NAME, WRITTEN, ROWS = range(5)
 CATEGORIES_DRAGGED = "application/x-binstudio-categories"
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
+PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
+_DROPPABLE = PLAIN | Qt.ItemFlag.ItemIsDropEnabled
 _MERGE = "Merge…"
 _FIRST_HEADINGS = {CategoryGroups: ["Categories", ""], Periods: ["Period", ""]}
 _TIPS = {"Written": "What the new column holds for the rows of this bin.", **MEANINGS}
 
 
+@cache
 def aligned(is_figure: bool) -> Qt.AlignmentFlag:
     side = Qt.AlignmentFlag.AlignRight if is_figure else Qt.AlignmentFlag.AlignLeft
     return side | Qt.AlignmentFlag.AlignVCenter
@@ -51,9 +56,7 @@ class TakesCategories(QAbstractTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid():
             return Qt.ItemFlag.NoItemFlags
-        plain = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        is_group = self.bin_at(index.row()).part is not None
-        return plain | Qt.ItemFlag.ItemIsDropEnabled if is_group else plain
+        return PLAIN if self.bin_at(index.row()).part is None else _DROPPABLE
 
     def dropMimeData(
         self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index
@@ -71,6 +74,7 @@ class BinTable(TakesCategories):
         super().__init__(parent)
         self._preview: Preview | None = None
         self._shape: tuple[object, ...] = ()
+        self._edges: list[Number] = []
         self.bins: list[Bin] = []
         self.headings: list[str] = []
 
@@ -81,6 +85,7 @@ class BinTable(TakesCategories):
         if reshaped := shape != self._shape:
             self.beginResetModel()
         self._preview, self._shape, self.bins, self.headings = preview, shape, bins, headings
+        self._edges = preview.edges if preview else []
         if reshaped:
             self.endResetModel()
         elif bins:
@@ -150,15 +155,15 @@ class BinTable(TakesCategories):
             return False
         each = self.bins[index.row()]
         if index.column() == EDGE:
-            return bool(self._edge(each))
+            return each.part is not None and each.part < len(self._edges)
         is_period = isinstance(self._figures.binning.partition, Periods)
         return each.part is None or not (is_period or each.number is None)
 
     def _edge(self, each: Bin, in_full: bool = False) -> str:
-        preview = self._preview
-        if not (preview and preview.spread) or each.part is None or each.part >= len(preview.edges):
+        spread = self._preview.spread if self._preview else None
+        if not spread or each.part is None or each.part >= len(self._edges):
             return ""
-        edge, spread = preview.edges[each.part], preview.spread
+        edge = self._edges[each.part]
         return spread.scale.shown(edge) if in_full or spread.style != "number" else brief(edge)
 
     def _text(self, index: Index) -> str:
@@ -172,7 +177,7 @@ class BinTable(TakesCategories):
         if column == WRITTEN:
             return written_text(each)
         heading = self.headings[column]
-        return figure_text(heading, self._figures.columns[heading][index.row()])
+        return shown(heading, self._figures.columns[heading][index.row()])
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         return aligned(column not in (RANGE, NAME, WRITTEN))

@@ -10,6 +10,7 @@ from qtpy.QtWidgets import QHeaderView, QLineEdit, QMenu, QWidget
 
 from binstudio.core.binning.fitted.bins import Bin
 from binstudio.core.columns.numbers import Array
+from binstudio.core.report.wording import shown
 
 from ..visualize.table_model import Index
 from ..visualize.table_view import TableView
@@ -17,7 +18,7 @@ from ..widgets.basic import button, column, named, row, tooltip
 from ..widgets.theme import colour
 from .bin_menus import add_bins
 from .bin_table import ROOT, Role, TakesCategories, aligned
-from .figures import SHORT_HEADINGS, figure_text
+from .figures import SHORT_HEADINGS
 from .preview import Preview
 
 HINT = "Drag categories onto a bin, or onto another category. Select several and press Group."
@@ -82,7 +83,7 @@ class _Categories(TakesCategories):
         at, place = index.row(), index.column()
         if role == Role.DisplayRole and place > _CATEGORY:
             heading, figures = list(self._columns.items())[place - 2]
-            return figure_text(heading, figures[self._order[at]])
+            return shown(heading, figures[self._order[at]])
         if role == Role.DisplayRole:
             return self.name_at(at)[:200] if place else str(self.bin_at(at).number or "")
         if role == Role.ToolTipRole:

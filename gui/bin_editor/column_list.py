@@ -15,7 +15,7 @@ from ..visualize.table_model import Index
 from ..visualize.table_view import TableView
 from ..widgets.basic import button, column, named, tooltip
 from ..widgets.theme import colour, icon
-from .bin_table import ROOT, Role, aligned
+from .bin_table import PLAIN, ROOT, Role, aligned
 from .summary import Summary
 
 NAME, WORTH, BINS, SHAPE, BLANKS, NOTE = range(6)
@@ -71,8 +71,7 @@ class _Columns(QAbstractTableModel):
         return heading if role == Role.DisplayRole else tip if role == Role.ToolTipRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        plain = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return plain | Qt.ItemFlag.ItemIsUserCheckable if index.column() == NAME else plain
+        return PLAIN | Qt.ItemFlag.ItemIsUserCheckable if index.column() == NAME else PLAIN
 
     def data(self, index: Index, role: int = 0) -> Any:
         name, place = self.names[index.row()], index.column()

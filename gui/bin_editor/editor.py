@@ -128,6 +128,7 @@ class BinEditor(QWidget):
         self.groups.offer(preview.group_titles, group_title(preview.group))
         self.groups.setVisible(bool(preview.groups))
         self.overview.show_columns(preview, self.node.values)
+        self._leave_unkept()
         self.bins.show_preview(preview)
         types_edges = Edits(self.node.values, preview).types_edges
         self.histogram.is_editable = preview.error is None or types_edges
@@ -159,6 +160,14 @@ class BinEditor(QWidget):
     def _share_width(self, for_the_list: int) -> None:
         self.columns.show_box(not for_the_list)
         self._sides.setSizes([for_the_list, self._sides.width() - for_the_list - 1])
+        self._leave_unkept()
+
+    def _leave_unkept(self) -> None:
+        """Only the list has a place for a column that is not binned."""
+        preview = self.preview
+        if preview and preview.name not in preview.columns and self.overview.list.isHidden():
+            self._wanted = None
+            self.refresh()
 
     def _show_failure(self, error: StudioError) -> None:
         self._show_message(advice_on(error.message, error.remedy))
@@ -208,7 +217,7 @@ class BinEditor(QWidget):
 
         def fit() -> Preview:
             changes = gesture(Edits(values, preview))
-            return previewer.preview({**values, **changes}, preview.name, preview.group)
+            return previewer.alone({**values, **changes}, preview.name, preview.group)
 
         def show(tried: Preview) -> None:
             latest, self._trying = self._trying, None

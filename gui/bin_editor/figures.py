@@ -10,11 +10,9 @@ from binstudio.core.binning.fitted.bins import Bin, Binning
 from binstudio.core.binning.fitting.rows import MemoryRows
 from binstudio.core.binning.measures import Measures, total_bins
 from binstudio.core.binning.target import Target
-from binstudio.core.charts.axis import brief
 from binstudio.core.charts.description import Chart, Scale, Series, Style
 from binstudio.core.columns.classes import Classes
 from binstudio.core.columns.numbers import Array
-from binstudio.core.report.wording import shown
 
 EVENT_RATE, TARGET_MEAN, EVIDENCE = "Event rate", "Target mean", "Weight of evidence"
 SHORT_HEADINGS = {EVENT_RATE: "Rate", TARGET_MEAN: "Mean", EVIDENCE: "WoE"}
@@ -43,12 +41,6 @@ def by_heading(measures: Measures, rows: MemoryRows) -> dict[str, Array]:
     elif name:
         found[name] = measures.target_means
     return found
-
-
-def figure_text(heading: str, value: float) -> str:
-    if heading in ("Rows", "Weight", "Events"):
-        return f"{value:,.0f}" if value >= 1000 else brief(float(value), 4)
-    return shown(heading, float(value))
 
 
 def written_text(each: Bin) -> str:

@@ -15,10 +15,11 @@ from binstudio.core.charts.marks import Box, Mark, Words
 from binstudio.core.charts.ticks import labelled_ticks, round_axis, written_value
 from binstudio.core.columns.numbers import Array
 from binstudio.core.kernels.thresholds import count_below
+from binstudio.core.report.wording import shown
 
 from ..widgets.chart_view import paint_marks
 from ..widgets.theme import colour
-from .figures import EVENT_RATE, BinFigures, figure_text, rate_style
+from .figures import EVENT_RATE, BinFigures, rate_style
 from .spread import Spread
 
 _Span = tuple[int, float, float]
@@ -46,8 +47,11 @@ class Plot(QWidget):
         return QRectF(self.rect()).adjusted(10, line + 12, -10 - right * bool(rate), -line - 8)
 
     def x_of(self, value: Number) -> float:
-        area = self.area()
-        return area.left() + area.width() * min(max(self.axis.share_of(value), -1), 2)
+        return self._xs_of([value])[0]
+
+    def _xs_of(self, values: Iterable[Number]) -> list[float]:
+        left, width = self.area().left(), self.area().width()
+        return [left + width * min(max(self.axis.share_of(value), -1), 2) for value in values]
 
     def share_at(self, x: float) -> float:
         return (x - self.area().left()) / self.area().width()
@@ -56,7 +60,7 @@ class Plot(QWidget):
         if (spread := self.spread) is None:
             return
         area = self.area()
-        xs = [self.x_of(edge) for edge in self.edges]
+        xs = self._xs_of(self.edges)
         bounds = [area.left(), *(min(max(x, area.left()), area.right()) for x in xs), area.right()]
         spans = [(at, a, b) for at, (a, b) in enumerate(pairwise(bounds)) if b > a]
         with QPainter(self) as painter:
@@ -76,8 +80,7 @@ class Plot(QWidget):
 
     def _paint_bars(self, painter: QPainter, spread: Spread, spans: list[_Span]) -> None:
         area = self.area()
-        bounds = spread.bar_bounds(self.axis, max(4, int(area.width() / _BAR_PIXELS)))
-        counts = spread.weights_between(bounds)
+        bounds, counts = spread.bars(self.axis, max(4, int(area.width() / _BAR_PIXELS)))
         if not counts.any():
             return
         heights = counts / counts.max()
@@ -85,7 +88,7 @@ class Plot(QWidget):
         heights = (np.sqrt(heights) if self.axis.knee else heights) * (area.height() - 22)
         bars = [
             QRectF(left, area.bottom() - max(height, 2), max(right - left - 1, 1), max(height, 2))
-            for (left, right), height in zip(pairwise(map(self.x_of, bounds)), heights, strict=True)
+            for (left, right), height in zip(pairwise(self._xs_of(bounds)), heights, strict=True)
             if height
         ]
         painter.setPen(Qt.PenStyle.NoPen)
@@ -148,7 +151,7 @@ class Plot(QWidget):
         area, metrics, heading = self.area(), painter.fontMetrics(), figures.size_name
         painter.setPen(colour("text"))
         for at, left, right in spans:
-            text = figure_text(heading, figures.columns[heading][at])
+            text = shown(heading, figures.columns[heading][at])
             if metrics.horizontalAdvance(text) + 4 < right - left:
                 box = QRectF(left, area.top(), right - left, metrics.height())
                 painter.drawText(box, _CENTRED, text)
@@ -179,7 +182,7 @@ class Plot(QWidget):
         paint_marks(painter, [*marks, *rate_line(xs, ys_of(rates), "line")])
         painter.setClipRect(area)
         painter.setOpacity(_FAINT)
-        xs = np.array(list(map(self.x_of, spread.fine_values)))
+        xs = np.array(self._xs_of(spread.fine_values))
         paint_marks(painter, rate_line(xs, ys_of(spread.fine_rates), "line", dots=False))
 
     def _box(self, painter: QPainter, text: str, middle: float, top: float) -> QRectF:

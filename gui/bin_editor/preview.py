@@ -10,6 +10,7 @@ import pandas as pd
 from binstudio.core.base.decimals import Number
 from binstudio.core.base.errors import StudioError
 from binstudio.core.base.notices import Notice, collect_notices
+from binstudio.core.binning import column_settings
 from binstudio.core.binning.fit import Fitting
 from binstudio.core.binning.fitted.column import FittedColumn
 from binstudio.core.binning.fitted.partitions import Intervals
@@ -102,6 +103,7 @@ class Previewer:
     def __init__(self, dataset: pd.DataFrame) -> None:
         self.dataset = dataset
         self._fitting: Fitting | None = None
+        self._checked: tuple[Values, Fitting] | None = None
         self._read_by: tuple[object, ...] = ()
         self._rows: MemoryRows | None = None
         self._loaded: dict[GroupKey, _Loaded] = {}
@@ -109,7 +111,9 @@ class Previewer:
     def preview(self, values: Values, wanted: str | None, group: GroupKey = ()) -> Preview:
         with collect_notices():  # Those about the whole dataset are for the pane.
             try:
-                fitting = self._fit_on(values)
+                if self._checked is None or self._checked[0] is not values:
+                    self._checked = values, self._fit_on(values)
+                fitting = self._checked[1]
             except StudioError as error:
                 return self._refused(values, wanted, error)
             found = self._listed(fitting, wanted)
@@ -122,11 +126,17 @@ class Previewer:
             except StudioError as error:
                 return replace(found, error=error)
 
+    def alone(self, values: Values, name: str, group: GroupKey) -> Preview:
+        """Without checking the other columns, which is quick enough for each step of a drag."""
+        own = {name: column_settings.own_values(values, name)}
+        narrowed = {**values, **column_settings.changed(values, {}), "per_column": own}
+        return self.preview({**narrowed, "columns": [name]}, name, group)
+
     def _fit_on(self, values: Values) -> Fitting:
         options = BinningOptions.read(values)
         if self._fitting and (retuned := self._fitting.retuned(options)):
             return retuned
-        self._fitting, self._read_by = Fitting(self.dataset, options), ()
+        self._fitting, self._checked, self._read_by = Fitting(self.dataset, options), None, ()
         return self._fitting
 
     def _listed(self, fitting: Fitting, wanted: str | None) -> Preview:

@@ -32,6 +32,7 @@ class Spread:
         self.ascending, self.is_whole = sample.ascending, sample.is_whole
         sample.weight_below(np.zeros(1, np.intp))
         self.style: Style = self.scale.edge_kind  # type: ignore[assignment]
+        self._bars: dict[tuple[Axis, int], tuple[list[Number], Array]] = {}
         self.rate_name = rate_name(rows.target)
         self.fine_values, self.fine_rates = self._fine_steps(rows, codes)
 
@@ -39,9 +40,13 @@ class Spread:
         size = len(self.ascending)
         return widened(self.ascending[round(share * (size - 1))]) if size else 0
 
-    def weights_between(self, bounds: Sequence[Number]) -> Array:
-        """In proportion only."""
-        return np.diff(self.sample.weight_below(count_below(self.ascending, bounds, "left")))
+    def bars(self, axis: Axis, most: int) -> tuple[list[Number], Array]:
+        """Their sides, and heights in proportion to their weight. A drag asks again each frame."""
+        if (axis, most) not in self._bars:
+            sides = self._bar_sides(axis, most)
+            below = self.sample.weight_below(count_below(self.ascending, sides, "left"))
+            self._bars = {(axis, most): (sides, np.diff(below))}
+        return self._bars[axis, most]
 
     def step_from(self, least: float) -> Fraction:
         """The smallest round step of at least this size that the values could differ by."""
@@ -49,7 +54,7 @@ class Spread:
             return Fraction(clock_step(least))
         return max(round_step(least), Fraction(self.is_whole))
 
-    def bar_bounds(self, axis: Axis, count: int) -> list[Number]:
+    def _bar_sides(self, axis: Axis, count: int) -> list[Number]:
         if axis.knee:
             values = [axis.value_at(at / count) for at in range(count + 1)]
             return sorted({math.floor(v) + 0.5 for v in values} if self.is_whole else set(values))

@@ -96,8 +96,8 @@ def test_weights_are_in_every_figure_beside_the_rows(user, tmp_path):
     open_bins(user, tmp_path, table, mode="custom_edges", edges="1", weight="w", target="y")
     figures = [shown(user, each) for each in ("Rows", "Weight", "Share", "Event rate")]
     assert figures == [["1", "3"], ["1", "7"], ["12.5%", "87.5%"], ["100.0%", "28.6%"]]
-    low, high = user.editor.histogram.spread.weights_between([0.5, 1.5, 2.5])
-    assert high == 3 * low
+    _, heights = user.editor.histogram.spread.bars(user.editor.histogram.axis, 50)
+    assert list(heights[heights > 0] / heights.max() * 3) == [1, 3, 2, 2]
 
 
 def test_each_group_is_stepped_to_and_edited_alone(user, tmp_path):
@@ -109,3 +109,10 @@ def test_each_group_is_stepped_to_and_edited_alone(user, tmp_path):
     assert list(written(user, "v")) == [1, 1, 2, 2, 1, 2, 2, 2]
     user.press("Reset")
     assert user.editor.histogram.edges == [25] and user.bins.values["per_column"] is None
+
+
+def test_a_column_that_is_no_longer_chosen_gives_way(opened):
+    opened.press("Next column")
+    opened.window.document.edit(opened.bins, {"columns": ["age"]})
+    opened.settle()
+    assert opened.editor.preview.name == "age"
