@@ -4,18 +4,22 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from msgspec.structs import replace
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from ..base.decimals import FLOATS_HOLD_EVERY_WHOLE_TO
 from ..base.errors import Code, StudioError
 from ..base.notices import collect_notices
+from ..base.words import folded
+from ..binning.column_settings import gathered, values_for
 from ..binning.fit import Fitting
 from ..binning.fitted.column import SUFFIX
 from ..binning.settings import BinningOptions
 from ..binning.transform import BinningTransform
 from ..columns.names import free_names
 from ..columns.numbers import column_types
+from ..settings.parameters import Values
 from ..transforms.load import load_transform
 
 # A pipeline wants plain numbers in place of the originals, and passes the target itself.
@@ -26,6 +30,8 @@ _DEFAULTS |= {"output_mode": "inplace", "categorical": False, "fitted": None}
 class BinTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Takes the keywords of `group_data_into_bins`, with `y` as the target. Those that the mode
     does not use are ignored, so that one grid search can try several modes.
+
+    `weight` names a column of `X`; `sample_weight` is the other way to give weights.
 
     With `fitted`, a transform or the path of a saved one, `fit` learns nothing and uses its bins.
     After fitting, `transform_` is the ITransform.
@@ -46,17 +52,11 @@ class BinTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         ]
     )
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         table, values = self._table(X, reset=True), self.get_params()
         transform = values["fitted"]
         if transform is None:
-            mode, given = BinningOptions.chosen_mode(values), table
-            if y is not None and (
-                (mode and mode.supervised) or values["bin_values"] in ("woe", "target_mean")
-            ):
-                (values["target"],) = free_names(["target"], table.columns)
-                given = table.assign(**{values["target"]: np.asarray(y).ravel()})
-            transform = Fitting(given, BinningOptions.read(values)).transform()
+            transform = _fitted(table, values, y, sample_weight)
         elif not isinstance(transform, BinningTransform):
             transform = load_transform(transform)
         if not isinstance(transform, BinningTransform):
@@ -101,7 +101,7 @@ class BinTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
     def _table(self, X: Any, reset: bool) -> pd.DataFrame:
@@ -113,12 +113,42 @@ class BinTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             validate_data(self, X, reset=reset, skip_check_array=True)
             table = X
         else:
-            table = pd.DataFrame(validate_data(self, X, reset=reset, ensure_all_finite=False))
-            if isinstance(X, list | tuple) or getattr(X, "dtype", None) == np.object_:
-                own = pd.DataFrame(X).infer_objects().select_dtypes("number")
-                table[own.columns] = own
+            is_mixed = isinstance(X, list | tuple) or getattr(X, "dtype", None) == np.object_
+            table = pd.DataFrame(
+                validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
+            )
+            if is_mixed:
+                table = pd.DataFrame(X).infer_objects()
         unnamed = [f"x{place}" for place in range(table.shape[1])]
         return table.set_axis(list(getattr(self, "feature_names_in_", unnamed)), axis=1)
+
+
+def _fitted(table: pd.DataFrame, values: Values, y: Any, sample_weight: Any) -> BinningTransform:
+    """`y` and `sample_weight` join the table as columns, which are no part of its features."""
+    if sample_weight is not None and values["weight"] is not None:
+        message = "Give `sample_weight` or the `weight` column, but not both."
+        raise StudioError(Code.WRONG_COUNT, message, "weight")
+    added = {"target": y} if y is not None and _needs_target(values) else {}
+    if sample_weight is not None:
+        added["weight"] = check_array(sample_weight, ensure_2d=False, input_name="sample_weight")
+        if added["weight"].shape != (len(table),):
+            raise ValueError("sample_weight needs one number for each row of X")
+        if not added["weight"].any():
+            raise ValueError("Every sample weight is zero. At least one must be non-zero.")
+    names = dict(zip(added, free_names(added, map(folded, table.columns)), strict=True))
+    given = table.assign(**{names[role]: np.asarray(each).ravel() for role, each in added.items()})
+    transform = Fitting(given, BinningOptions.read({**values, **names})).transform()
+    return replace(transform, input_columns=list(table.columns))
+
+
+def _needs_target(values: Values) -> bool:
+    """For the node's settings, or for those of any one column."""
+    own = (values_for(values, column) for column in gathered(values))
+    return any(
+        getattr(BinningOptions.chosen_mode(each), "supervised", False)
+        or folded(each["bin_values"]) in ("woe", "target_mean")
+        for each in (values, *own)
+    )
 
 
 def _from_arrow(table: pa.Table) -> pd.DataFrame:

@@ -3,7 +3,9 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+import sklearn
 from export_cases import TRAIN, new_data, rows_of, transforms
+from export_kinds import KINDS, every_kind
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -99,3 +101,45 @@ def test_a_polars_frame_comes_back_with_its_ids_and_blanks():
         "x": [1, 2],
         "id": [2**53 + 1, None],
     }
+
+
+@pytest.mark.filterwarnings("ignore::binstudio.core.base.notices.Notice")
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_column_gives_the_bins_of_the_core(kind):
+    table, options = every_kind(), KINDS[kind] | {"output_mode": "result_only"}
+    expected = group_data_into_bins(table, target="y", **options)[0]
+    transformer = BinTransformer(**options).set_output(transform="pandas")
+    found = transformer.fit_transform(table.drop(columns="y"), table["y"])
+    assert list(found) == list(expected) and rows_of(found) == rows_of(expected)
+
+
+def test_sample_weight_weighs_the_rows_in_a_pipeline_too():
+    X, weights = np.arange(1, 9).reshape(-1, 1), [1, 2, 1, 2, 2, 4, 3, 1]
+    transformer = BinTransformer(n_bins=4).fit(X, sample_weight=weights)
+    assert transformer.transform_.edges == {"x0": [3.5, 5.5, 6.5]}
+    assert transformer.transform_.input_columns == list(transformer.get_feature_names_out())
+    with sklearn.config_context(enable_metadata_routing=True):
+        bins = BinTransformer(n_bins=4).set_fit_request(sample_weight=True)
+        pipeline = make_pipeline(bins, LogisticRegression().set_fit_request(sample_weight=False))
+        pipeline.fit(X, [0, 1] * 4, sample_weight=weights)
+    assert pipeline[0].transform_.edges == transformer.transform_.edges
+    assert error_of(BinTransformer(weight="x0").fit, X, sample_weight=weights).code == 38
+
+
+@pytest.mark.parametrize("own", [{"mode": "entropy_mdl"}, {"bin_values": "woe"}])
+def test_one_column_may_need_the_target_and_have_a_name_of_its_own(people, own):
+    table, options = read_table(people), {"n_bins": 2, "columns": ["age", "pay"]}
+    options["per_column"] = {"age": own | {"new_name": "Age band"}}
+    expected = group_data_into_bins(table, target="left", output_mode="result_only", **options)[0]
+    transformer = BinTransformer(**options)
+    found = transformer.fit_transform(table[["age", "pay"]], table["left"])
+    assert np.array_equal(found, expected.astype(float))
+    assert list(transformer.get_feature_names_out()) == ["Age band", "pay"]
+
+
+@pytest.mark.parametrize("kind", [list, np.array, lambda rows: np.array(rows, object)])
+def test_an_array_may_hold_categories_and_dates(kind):
+    rows = [["b", "2026-01-31"], ["a", "2026-02-01"], ["b", "2026-03-01"]]
+    own = {"x0": {"mode": "categories"}, "x1": {"mode": "custom_edges", "edges": ["2026-01-31"]}}
+    found = BinTransformer(columns=["x0", "x1"], per_column=own).fit_transform(kind(rows))
+    assert found.tolist() == [[1, 1], [2, 2], [1, 2]]
