@@ -14,6 +14,7 @@ from binstudio.core.binning.transform import BinningTransform
 from binstudio.core.tables.options import ReadOptions, WriteOptions
 from binstudio.core.tables.read import read_file
 from binstudio.core.tables.write import check_suffix, needs_every_value, write_file
+from binstudio.core.transforms.new_data import NewDataOptions
 from binstudio.core.transforms.on_files import apply_to_file
 
 from .flags import FILE, check_targets, flags_for, overwrite_flag, settings_from
@@ -76,6 +77,7 @@ def bin_command(
 @output_flag
 @overwrite_flag
 @_scheduler
+@flags_for(NewDataOptions)
 @flags_for(ReadOptions)
 @flags_for(WriteOptions, OUT)
 def apply_command(
@@ -87,13 +89,14 @@ def apply_command(
     binstudio apply age.transform.json new.csv -o new-binned.csv
     """
     with notices_shown():
-        transform, reading = load_transform(transform_file), settings_from(ReadOptions, flags)
+        new_data, reading = settings_from(NewDataOptions, flags), settings_from(ReadOptions, flags)
+        transform = new_data.told(load_transform(transform_file))
         writing = settings_from(WriteOptions, flags, OUT)
         if source.is_dir() or flags["scheduler"]:
             run_on_folder(
-                source, output, transform, reading, writing, flags["scheduler"], overwrite
+                source, output, transform, reading, writing, flags["scheduler"], overwrite, new_data
             )
         else:
             check_targets([output], [source, transform_file], overwrite)
             with progress_shown():
-                apply_to_file(transform, (source, output), (reading, writing))
+                apply_to_file(transform, (source, output), (reading, writing), new_data)

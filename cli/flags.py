@@ -19,7 +19,7 @@ C = TypeVar("C", bound=Callable[..., Any])
 FILE = click.Path(path_type=Path, readable=False)
 overwrite_flag = click.option("--overwrite", is_flag=True, help="Replace files that exist.")
 
-_REPEATABLE = (Kind.COLUMNS, Kind.COLUMN_TYPES)
+_REPEATABLE = (Kind.COLUMNS, Kind.COLUMN_TYPES, Kind.STAND_INS)
 _PLACEHOLDERS = {
     Kind.WHOLE: "N",
     Kind.NUMBER: "NUMBER",
@@ -27,6 +27,7 @@ _PLACEHOLDERS = {
     Kind.COLUMN: "NAME",
     Kind.COLUMNS: "NAME",
     Kind.COLUMN_TYPES: "NAME=TYPE",
+    Kind.STAND_INS: "MISSING=OTHER",
     Kind.FROM_EDITOR: "JSON",
     Kind.CHOICE: "CHOICE",
 }

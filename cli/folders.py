@@ -8,6 +8,7 @@ from binstudio.core.base.words import quoted
 from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.tables.options import WRITE_SUFFIXES, ReadOptions, WriteOptions
 from binstudio.core.tables.typed.folders import data_files
+from binstudio.core.transforms.new_data import AS_FITTED, NewDataOptions
 from binstudio.core.transforms.protocol import SavedTransform
 
 from .flags import refuse_to_replace
@@ -23,6 +24,7 @@ def run_on_folder(
     writing: WriteOptions,
     scheduler: str | None,
     overwrite: bool,
+    new_data: NewDataOptions = AS_FITTED,
 ) -> SavedTransform:
     """Fits the bins if they are not yet fitted, and writes a file for each file read."""
     from binstudio.core.distributed.folder import Folder, cluster
@@ -45,5 +47,5 @@ def run_on_folder(
         transform = folder.fit(bins) if isinstance(bins, BinningOptions) else bins
         for parent in {path.parent for path in outputs}:
             make_folder(parent)
-        folder.apply(transform, outputs, writing)
+        folder.apply(transform, outputs, writing, new_data)
     return transform

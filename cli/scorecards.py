@@ -87,7 +87,9 @@ def report_command(
         suffix = check_suffix(output, tuple(dict.fromkeys(REPORT_SUFFIXES + WRITE_SUFFIXES)))
         check_targets([output], [source, transform_file, compare or source], overwrite)
         transform = load_transform(transform_file)
-        read = partial(read_file, options=reading, remembered=transform.read_as)
+        read = partial(
+            read_file, options=reading, remembered=options.with_stand_ins(transform.read_as)
+        )
         second = read(compare).table if compare else None
         report = bin_report(transform, read(source).table, options, second)
         report = report.from_files([source.name, compare.name if compare else None])

@@ -1,5 +1,6 @@
 """What every node is: ports, declared parameters, and one function from inputs to outputs."""
 
+import datetime
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from pathlib import Path
@@ -15,6 +16,7 @@ from binstudio.core.base.notices import Notice, collect_notices
 from binstudio.core.base.words import quoted
 from binstudio.core.settings.parameters import Kind, Settings, Values, is_blank
 from binstudio.core.tables.source import Source
+from binstudio.core.transforms.new_data import NewDataOptions
 from binstudio.core.transforms.protocol import SavedTransform
 
 
@@ -59,6 +61,8 @@ class Outcome:
     written: Stamp = None
     """Of the file that holds this result, once the node has exported it."""
     seconds: float = 0
+    day: datetime.date | None = None
+    """Set if it counts up to today, and so holds only on that day."""
 
 
 class StudioNode(Node):
@@ -103,6 +107,8 @@ class StudioNode(Node):
         values: list[Any] = [each and each.payload for each in inputs]
         given = [each for each in values if isinstance(each, SavedTransform)]
         read_as = {name: how for each in given for name, how in each.read_as.items()}
+        if isinstance(settings, NewDataOptions):
+            read_as = settings.with_stand_ins(read_as)
         sourced = []
         for at, each in enumerate(inputs):
             if each and isinstance(each.payload, pd.DataFrame):

@@ -4,6 +4,7 @@ A node's key sums up its settings, its input files and the keys of the nodes bef
 counts only while its key is current, so a result that arrives after an edit is dropped.
 """
 
+import datetime
 import hashlib
 import logging
 import time
@@ -21,6 +22,7 @@ from binstudio.core.base.files import Stamp, check_output, stamp
 from binstudio.core.base.notices import collect_notices
 from binstudio.core.base.progress import checkpoint
 from binstudio.core.base.words import quoted
+from binstudio.core.binning.with_bins import TransformWithBins
 from binstudio.core.settings.parameters import Kind, Values, plain
 
 from .node import Outcome, StudioNode
@@ -54,6 +56,8 @@ class Runner(FlowExecutor):
         self._experiment = experiment
         self._outcomes: WeakKeyDictionary[StudioNode, Outcome] = WeakKeyDictionary()
         self._keys: dict[StudioNode, bytes] = {}
+        self._days: WeakKeyDictionary[StudioNode, datetime.date] = WeakKeyDictionary()
+        """When each node's result was last outdated by midnight."""
         self.may_reach_network = True
         """False for a freshly opened flow: merely looking at a network path signs in to it."""
         self.stamps: dict[Path, Stamp] = {}
@@ -71,12 +75,14 @@ class Runner(FlowExecutor):
         at the files, this goes by `stamps`, and never waits for a drive."""
         if look:
             self.stamps = stamps_of(self.files())
-        self._keys = {}
+        self._keys, today = {}, datetime.date.today()
         for node in self._experiment.with_upstream(self._experiment.nodes):
             values = {name: v for name, v in node.values.items() if name not in node.memory_keys}
             files = [self.stamps.get(path) for path in node.paths(Kind.FILE_IN)]
             sources = [each and (self._keys[each[0]], each[1]) for each in self._sources(node)]
-            summary = [node.identifier, values, files, sources]
+            if (old := self._outcomes.get(node)) and old.day not in (None, today):
+                self._days[node] = today
+            summary = [node.identifier, values, files, sources, self._days.get(node)]
             encoded = msgspec.json.encode(summary, enc_hook=plain, order="sorted")
             self._keys[node] = hashlib.blake2b(encoded).digest()
             result = (outcome := self.outcome(node)) and outcome.result
@@ -166,6 +172,7 @@ class Runner(FlowExecutor):
             result.payload(source[1]) if source and result else None
             for source, result in zip(step.sources, results, strict=True)
         ]
+        today = datetime.date.today()
         with collect_notices() as notices:
             try:
                 if step.fault:
@@ -177,7 +184,8 @@ class Runner(FlowExecutor):
                     node.export(settings, result)
                     self.written[step.writes] = stamp(step.writes)
                 written = stamp(step.writes) if step.writes else None
-                outcome = Outcome(step.key, result, written=written)
+                lasts = not any(map(_counts_to_today, result.outputs))
+                outcome = Outcome(step.key, result, written=written, day=None if lasts else today)
             except Exception as error:
                 if not isinstance(error, StudioError):
                     _log.exception("%s failed", node.title)
@@ -215,6 +223,10 @@ class Runner(FlowExecutor):
     def _sources(self, node: StudioNode) -> list[tuple[StudioNode, int] | None]:
         ports = (self.graph_rev[inp] for inp in node.inputs)
         return [(cast(StudioNode, o.node), o.node.outputs.index(o)) if o else None for o in ports]
+
+
+def _counts_to_today(output: object) -> bool:
+    return isinstance(output, TransformWithBins) and output.counts_to_today
 
 
 def stamps_of(paths: Iterable[Path]) -> dict[Path, Stamp]:

@@ -27,6 +27,10 @@ OutputModeParameter: TypeAlias = Annotated[
 ]
 
 
+class AbsentColumns(StudioError):
+    absent: Sequence[str] = ()
+
+
 def check_dataset(dataset: object, *, needs_rows: bool = False) -> None:
     if dataset is not None and not isinstance(dataset, pd.DataFrame):
         message = f"The dataset must be a pandas DataFrame, not a {type(dataset).__name__}."
@@ -77,12 +81,14 @@ def find_columns(
         others = f", and likewise {len(forgiven) - 3:,} more" * (len(forgiven) > 3)
         notify(f"Column {', '.join(forgiven[:3])}{others}.", field)
     if absent:
-        raise StudioError(
+        error = AbsentColumns(
             Code.ABSENT_COLUMN,
             f"The dataset has no column {listed(absent, 'or', most=len(absent))}. "
             f"Its columns are {listed(names, most=12)}.",
             field,
         )
+        error.absent = absent
+        raise error
     return found
 
 

@@ -24,6 +24,7 @@ from ..columns.text_numbers import Survey
 from ..tables.options import ReadOptions, WriteOptions
 from ..tables.stream import surveys_of, transformed_parts
 from ..tables.typed.folders import FolderColumns
+from ..transforms.new_data import AS_FITTED, NewDataOptions
 from ..transforms.on_files import apply_to_file
 from ..transforms.protocol import SavedTransform
 from .fit import ROWS_GLANCED_AT, PartedFitting
@@ -78,12 +79,18 @@ class Folder:
             reader._head(self.files[0]) if head is None else head, parts_of, options
         ).transform()
 
-    def apply(self, transform: SavedTransform, outputs: list[Path], options: WriteOptions) -> None:
+    def apply(
+        self,
+        transform: SavedTransform,
+        outputs: list[Path],
+        options: WriteOptions,
+        new_data: NewDataOptions = AS_FITTED,
+    ) -> None:
         pairs, reader = list(zip(self.files, outputs, strict=True)), replace(self, files=[])
         if isinstance(transform, TransformWithBins) and transform.reads_dates:
-            rows = on_each(self.files, reader._telling_rows, transform.columns_used())
+            rows = on_each(self.files, reader._telling_rows, transform, new_data)
             transform = transform.settled_on(pd.concat(rows))
-        for notices in on_each(pairs, reader._apply_to_file, transform, options):
+        for notices in on_each(pairs, reader._apply_to_file, transform, options, new_data):
             pass_on(notices)
 
     def _parts(
@@ -102,21 +109,33 @@ class Folder:
         with collect_notices():
             return pd.concat(self._parts(path, partial(_picked, names=names)), ignore_index=True)
 
-    def _telling_rows(self, path: Path, names: list[str]) -> pd.DataFrame:
+    def _telling_rows(
+        self, path: Path, transform: TransformWithBins, new_data: NewDataOptions
+    ) -> pd.DataFrame:
+        def rows_of(part: pd.DataFrame) -> pd.DataFrame:
+            with new_data.offering(transform, part):
+                return telling_rows(_picked(new_data.completed(part), transform.columns_used()))
+
         with collect_notices():
-            return pd.concat(self._parts(path, lambda part: telling_rows(_picked(part, names))))
+            return pd.concat(self._parts(path, rows_of))
 
     def _apply_to_file(
-        self, paths: tuple[Path, Path], transform: SavedTransform, options: WriteOptions
+        self,
+        paths: tuple[Path, Path],
+        transform: SavedTransform,
+        options: WriteOptions,
+        new_data: NewDataOptions,
     ) -> list[Notice]:
         def applied(part: pd.DataFrame) -> pd.DataFrame:
             """The output's folders have the same names, so its files need not repeat them."""
-            result = transform.apply(given := self.named.added_to(part, paths[0]))
+            result = new_data.apply(transform, given := self.named.added_to(part, paths[0]))
             added = given.columns.difference(part.columns).intersection(result.columns)
             return result.drop(columns=[name for name in added if result[name].equals(given[name])])
 
         with collect_notices() as notices:
-            apply_to_file(transform, paths, (self.options, options), applied, self.surveys)
+            apply_to_file(
+                transform, paths, (self.options, options), new_data, applied, self.surveys
+            )
         return notices
 
 

@@ -16,7 +16,7 @@ from ..binning.target import Target
 from ..scorecard.card import Scorecard
 from ..transforms.protocol import ITransform
 from .columns import ColumnReport, measure_column
-from .rows import Reported, Rows, fitted_columns, read_rows
+from .rows import Reported, Rows, read_rows
 from .scores import ScoreReport, measure_scores
 from .segments import Segments, read_segments
 from .settings import ReportOptions
@@ -94,11 +94,12 @@ def bin_report(
     if not isinstance(transform, Reported):
         message = "A report needs a transformation from Group Data into Bins or Build Scorecard."
         raise StudioError(Code.WRONG_TYPE, message)
+    transform = options.told(transform)
     datasets = [first := read_rows(transform, dataset, options)]
     if second is not None:
         datasets.append(read_rows(transform, second, options, first))
     segments = read_segments(datasets, options)
-    measured = [measure_column(c, datasets, segments) for c in tracked(fitted_columns(transform))]
+    measured = [measure_column(c, datasets, segments) for c in tracked(transform.fitted)]
     columns, scores = [column for column, _ in measured], None
     if isinstance(transform, Scorecard):
         by_dataset = zip(*(places for _, places in measured), strict=True)
@@ -125,7 +126,7 @@ def _whole(title: str, rows: Rows) -> DatasetReport:
 
 def _not_considered(transform: Reported, first: Rows) -> list[str]:
     """The columns that fitting was given and did not bin, the target and the weight apart."""
-    taken = [each.name for each in fitted_columns(transform)]
+    taken = [each.name for each in transform.fitted]
     if isinstance(transform, Scorecard):
         taken += [each.name for each in transform.left_out]
     roles = transform.weight, first.target and first.target.name, transform.target

@@ -1,6 +1,5 @@
 """A report's one or two datasets, each with its target and weights."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -10,7 +9,7 @@ import pandas as pd
 from ..base.errors import Code, StudioError
 from ..base.notices import notify
 from ..base.words import folded, listed, quoted
-from ..binning.fitted.column import FittedColumn, Inputs
+from ..binning.fitted.column import Inputs
 from ..binning.target import Target
 from ..binning.transform import BinningTransform
 from ..columns.names import check_dataset, column_names, find_columns
@@ -41,16 +40,13 @@ class Rows:
         return float(weights.mean() ** 2 / np.mean(weights**2))
 
 
-def fitted_columns(transform: Reported) -> Sequence[FittedColumn]:
-    return transform.fitted if isinstance(transform, Scorecard) else transform.columns
-
-
 def read_rows(
     transform: Reported, dataset: pd.DataFrame, options: ReportOptions, first: Rows | None = None
 ) -> Rows:
     """Given the `first`, these are the second dataset's."""
     check_dataset(dataset, needs_rows=True)
-    inputs = Inputs(transform.as_read(dataset), fitted_columns(transform))
+    with options.offering(transform, dataset):
+        inputs = Inputs(transform.as_read(dataset := options.completed(dataset)), transform.fitted)
     weights, which = None, "The second dataset" if first else "The dataset"
     if (column := column_if_any(dataset, transform.weight)) is not None:
         if not (weights := read_weights(column)).any():

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from ..binning.settings import EventParameter
 from ..columns.periods import Period
-from ..settings.parameters import About, Kind, Settings
+from ..settings.parameters import About, Kind
+from ..transforms.new_data import NewDataOptions
 
 
-class ReportOptions(Settings, frozen=True, kw_only=True):
+class ReportOptions(NewDataOptions, frozen=True, kw_only=True):
     target: Annotated[
         str | None,
         About(
@@ -36,16 +37,6 @@ class ReportOptions(Settings, frozen=True, kw_only=True):
             choices={each: each.title() for each in ("year", "quarter", "month", "week", "day")},
             when=("over", None),
             placeholder="What suits their span",
-        ),
-    ] = None
-    day_first: Annotated[
-        bool | None,
-        About(
-            Kind.SWITCH,
-            "Day first",
-            "Whether 01/02/2026 is 1 February, where the dates themselves do not settle it.",
-            advanced=True,
-            placeholder="Detect",
         ),
     ] = None
     cut_off: Annotated[

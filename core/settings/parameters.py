@@ -35,6 +35,7 @@ class Kind(Enum):
     DATE_OR_COLUMN = auto()
     SHEET = auto()
     COLUMN_TYPES = auto()
+    STAND_INS = auto()
     CELLS = auto()
     FILE_IN = auto()
     FILE_OUT = auto()

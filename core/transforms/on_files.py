@@ -11,6 +11,7 @@ from ..columns.text_numbers import Survey
 from ..tables.options import ReadOptions, WriteOptions
 from ..tables.stream import transformed_parts
 from ..tables.write import needs_every_value, rows_at_once, write_parts
+from .new_data import AS_FITTED, NewDataOptions
 from .protocol import SavedTransform
 
 
@@ -18,6 +19,7 @@ def apply_to_file(
     transform: SavedTransform,
     paths: tuple[Path, Path],
     options: tuple[ReadOptions, WriteOptions],
+    new_data: NewDataOptions = AS_FITTED,
     apply: Callable[[pd.DataFrame], pd.DataFrame] | None = None,
     also_seen: Mapping[str, Survey] | None = None,
 ) -> None:
@@ -27,17 +29,19 @@ def apply_to_file(
     def settle(parts: Iterator[pd.DataFrame]) -> None:
         nonlocal transform
         assert isinstance(transform, TransformWithBins)
-        transform = transform.settled_on(pd.concat(map(telling_rows, parts)))
+        rows = pd.concat(map(telling_rows, parts))
+        with new_data.offering(transform, rows):
+            transform = transform.settled_on(new_data.completed(rows))
 
     must_settle = not apply and isinstance(transform, TransformWithBins) and transform.reads_dates
-    needed = None if needs_every_value(source, output, writing) else transform.columns_used()
+    used = None if needs_every_value(source, output, writing) else transform.columns_used()
     parts = transformed_parts(
         source,
         reading,
-        apply or (lambda part: transform.apply(part)),
+        apply or (lambda part: new_data.apply(transform, part)),
         also_seen,
-        needed,
-        transform.read_as,
+        used and list(new_data.with_stand_ins(dict.fromkeys(used))),
+        new_data.with_stand_ins(transform.read_as),
         rows_at_once(output),
         settle if must_settle else None,
     )

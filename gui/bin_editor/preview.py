@@ -1,5 +1,6 @@
 """The bins that Run will give for one column, from the very same fit. No Qt."""
 
+import datetime
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -163,6 +164,7 @@ class Previewer:
         options = fitting.options.for_column(found.name)
         kinds = [isinstance(options.method, kind) for kind in (GroupingMode, PeriodMode)]
         read_by = (found.name, options.as_of, options.time_unit, options.day_first, *kinds)
+        read_by += (datetime.date.today(),)
         if read_by != self._read_by or self._rows is None:
             rows = fitting.load(fitting.names.index(found.name))
             assert isinstance(rows, MemoryRows)

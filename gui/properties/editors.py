@@ -1,5 +1,6 @@
 """One editor for each kind of parameter."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,8 @@ class Context:
     missing_files: set[Path] = field(default_factory=set)
     notes: dict[str, str] = field(default_factory=dict)
     """What to say under a field, by its name."""
+    inputs: Sequence[Any] = ()
+    """What has reached each of the node's inputs."""
 
 
 class Editor(QWidget):

@@ -8,13 +8,19 @@ from qtpy.QtWidgets import QToolButton, QWidget
 
 from binstudio.core.base.errors import StudioError
 from binstudio.core.settings.parameters import Kind, Parameter, Settings, Values
+from binstudio.core.transforms.new_data import NewDataOptions
 
 from ..widgets.basic import column, label, tooltip
 from .date_editors import DateOrColumnEditor, UndecidedSwitchEditor
 from .editors import EDITORS, Context, SwitchEditor
 from .lists import LIST_EDITORS
+from .stand_ins import StandInsEditor, unneeded
 
-_EDITORS = EDITORS | LIST_EDITORS | {Kind.DATE_OR_COLUMN: DateOrColumnEditor}
+_EDITORS = (
+    EDITORS
+    | LIST_EDITORS
+    | {Kind.DATE_OR_COLUMN: DateOrColumnEditor, Kind.STAND_INS: StandInsEditor}
+)
 
 
 class Field(QWidget):
@@ -69,6 +75,8 @@ class Form(QWidget):
         faults: Sequence[StudioError],
         hidden: Collection[str] = (),
     ) -> None:
+        if issubclass(self._settings_type, NewDataOptions):
+            hidden = {*hidden, *unneeded(values, context)}
         shown = [
             p
             for p in self._settings_type.shown(values)

@@ -1,5 +1,6 @@
 """Running the open flow in the background, and what state each node is in."""
 
+import datetime
 import gc
 from collections.abc import Callable, Collection, Sequence
 from enum import Enum
@@ -24,6 +25,8 @@ from .background import Job, Lane, Latest
 from .document import Document
 
 _REDRAW_MS = 60
+# One long wait for midnight would be thrown out by a computer's sleep.
+_CALENDAR_MS = 10_000
 
 
 class State(Enum):
@@ -68,6 +71,9 @@ class Runs(QObject):
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.refresh)
         self._paused = False
+        self._day, self._calendar = datetime.date.today(), QTimer(self)
+        self._calendar.timeout.connect(self._look_at_the_date)
+        self._calendar.start(_CALENDAR_MS)
         document.results_outdated.connect(self._on_edited)
         document.replaced.connect(self._on_replaced)
 
@@ -218,6 +224,7 @@ class Runs(QObject):
 
     def close(self) -> None:
         self._soon.stop()
+        self._calendar.stop()
         self._paused = True
         for lane in self._lanes():
             lane.close()
@@ -259,6 +266,12 @@ class Runs(QObject):
 
         jobs.append(lane.submit(work, done, self._on_failed))
         return jobs[0]
+
+    def _look_at_the_date(self) -> None:
+        """What was counted up to today goes stale at midnight."""
+        if self._day != (today := datetime.date.today()):
+            self._day = today
+            self.refresh()
 
     def _refresh_shortly(self) -> None:
         """Quick nodes finish by the hundred, and one redraw serves them all."""

@@ -1,6 +1,6 @@
 from typing import Any
 
-from binstudio.core.settings.parameters import Settings
+from binstudio.core.transforms.new_data import NewDataOptions
 
 from ..node import Carries, Port, Result, StudioNode
 
@@ -19,7 +19,8 @@ class ApplyTransformation(StudioNode):
         Port("Dataset"),
     )
     gives = (Port("Transformed dataset"),)
+    settings_type = NewDataOptions
 
-    def compute(self, settings: Settings, *inputs: Any) -> Result:
+    def compute(self, settings: NewDataOptions, *inputs: Any) -> Result:
         transform, dataset = inputs
-        return Result((transform.apply(dataset),))
+        return Result((settings.apply(settings.told(transform), dataset),))
