@@ -100,7 +100,7 @@ class BinningOptions(Settings, frozen=True, kw_only=True):
                 "target_mean": "The target's mean or rate",
                 "woe": "Weight of evidence",
             },
-            placeholder="Its number, or my name",
+            placeholder="Automatic",
         ),
     ] = None
     names: Annotated[

@@ -6,7 +6,6 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..kernels.assign import code_type
 from ..kernels.totals import bin_counts
 from .classes import classify
 from .numbers import Array
@@ -27,7 +26,7 @@ def row_groups(columns: Sequence[pd.Series]) -> dict[GroupKey, Array]:
             codes, pairs = pd.factorize(codes * np.int64(len(names)) + classes.codes + 1, sort=True)
         keys = [(*keys[pair // len(names)], names[pair % len(names)]) for pair in pairs.tolist()]
     # NumPy sorts narrow whole numbers by counting, which is many times quicker.
-    order = codes.astype(code_type(len(keys)), copy=False).argsort(kind="stable")
+    order = codes.astype(np.min_scalar_type(len(keys))).argsort(kind="stable")
     rows = np.split(order, bin_counts(codes, len(keys)).cumsum()[:-1])
     return {key: each for key, each in zip(keys, rows, strict=True) if len(each)}
 

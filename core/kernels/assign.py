@@ -9,7 +9,7 @@ import numpy as np
 
 from ..base.decimals import Number, widened
 from ..columns.numbers import Array, NumberColumn
-from .chunks import CHUNK, map_chunks, sum_chunks
+from .chunks import CHUNK, looked_up, map_chunks, sum_chunks
 from .even_grid import EvenGrid
 from .thresholds import Closed, equals, thresholds
 
@@ -81,8 +81,8 @@ def recode(codes: Array, table: Array) -> Array:
     dtype = code_type(int(table.max()) + 1)
     changed = np.flatnonzero(table != np.arange(len(table))).tolist()
     if len(changed) > _FEW_CHANGES or dtype != codes.dtype:
-        return table.astype(dtype).take(codes)
-    if not sum_chunks(lambda piece: any(code in codes[piece] for code in changed), len(codes)):
+        return looked_up(table.astype(dtype), codes)
+    if not changed or changed[0] > codes.max(initial=0):
         return codes
     recoded = codes.copy()
 

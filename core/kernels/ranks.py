@@ -12,7 +12,7 @@ from .chunks import map_chunks
 from .even_grid import EvenGrid
 
 _WORTH_IT_FROM = 1 << 19
-_GLANCED_AT_PER_ROOT = 12
+_GLANCED_AT_PER_ROOT = 40
 _CELLS, _FEW_MARKS, _MOST_SHARES = 1 << 14, 18, 1000
 _DEVIATIONS = 4.5
 

@@ -131,7 +131,8 @@ class NodePage(QWidget):
             scoped = self.scope.scoped(errors, self._types)
             values, errors = scoped.values, [*scoped.errors]
             hidden = hidden | scoped.hidden
-            context.notes.update(scoped.notes)
+            detected = {**context.detected, **_written_as(values)}
+            context = replace(context, notes=context.notes | scoped.notes, detected=detected)
         self.form.show_values(values, context, errors, hidden)
         # What is wrong with a value itself is said at its field, and only there.
         at_fields = [
@@ -276,3 +277,11 @@ class PropertiesPane(QWidget):
             self.flow_page.refresh()
         elif self._runs.has(self.page.node):
             self.page.refresh()
+
+
+def _written_as(values: Values) -> dict[str, str]:
+    """What leaving "Write each bin as" to itself comes to."""
+    try:
+        return {"bin_values": BinningOptions.read({**values, "bin_values": None}).writes}
+    except StudioError:
+        return {}

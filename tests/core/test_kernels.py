@@ -48,6 +48,8 @@ def test_ranks_are_those_of_a_sort(shape, bins):
     wanted = np.concatenate([wanted, wanted + 1])
     assert sample.at_ranks(wanted).tolist() == ascending[wanted].tolist()
     assert shape == "tied" or "ascending" not in vars(sample)
+    edges = ascending[wanted[: bins - 1]].tolist() if shape != "float32" else []
+    assert sample.count_below(edges).tolist() == ascending.searchsorted(edges, "right").tolist()
 
 
 def test_a_misleading_glance_changes_no_rank():

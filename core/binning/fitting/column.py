@@ -13,6 +13,7 @@ from ...base.words import counted, quoted
 from ...columns.numbers import Array
 from ...columns.row_groups import GroupKey, group_title
 from ...kernels.assign import code_type
+from ...kernels.chunks import map_ahead
 from ..fitted.bins import Binning
 from ..fitted.column import AMOUNTS, SUFFIX, FittedColumn
 from ..measures import Measures
@@ -27,6 +28,7 @@ from .periods import span_periods
 from .rows import MemoryRows, Rows
 
 _GROUPS_WITH_NOTICES_NAMED = 3
+_ROWS_WORTH_A_THREAD = 10_000
 
 
 def fit_binning(
@@ -53,16 +55,23 @@ def fit_groups(
     rows: MemoryRows, groups: Mapping[GroupKey, Array], options: BinningOptions, offer: Offer
 ) -> tuple[list[Binning], Array]:
     """Each group as if it were the whole dataset."""
-    binnings, placed, bins = [], [], 0
-    noticed: list[tuple[str, list[Notice]]] = []
-    for key, members in groups.items():
-        checkpoint()
-        where = f"In the group {quoted(group_title(key))}"
+    size = sum(map(len, groups.values()))
+
+    def fit_group(key: GroupKey) -> tuple[Binning, Array | None, list[Notice]]:
         with collect_notices() as notices:
             try:
-                binning, places = fit_binning(rows.take(members), options, offer, key)
+                return *fit_binning(rows.take(groups[key]), options, offer, key), notices
             except StudioError as error:
-                raise StudioError(error.code, f"{where}: {error.message}", error.field) from None
+                message = f"{_in_group(key)}: {error.message}"
+                raise StudioError(error.code, message, error.field) from None
+
+    binnings, placed, bins = [], [], 0
+    noticed: list[tuple[str, list[Notice]]] = []
+    are_long = size > _ROWS_WORTH_A_THREAD * len(groups)
+    fitted = map_ahead(fit_group, groups) if are_long else map(fit_group, groups)
+    for binning, places, notices in fitted:
+        checkpoint()
+        where, members = _in_group(binning.group), groups[binning.group]
         noticed += [(where, notices)] if notices else []
         binnings.append(binning)
         placed.append((members, places, bins))
@@ -73,7 +82,7 @@ def fit_groups(
             notify(f"{where}: {notice.message}", notice.field, notice.remedy)
     if (more := len(noticed) - _GROUPS_WITH_NOTICES_NAMED) > 0:
         notify(f"{quoted(rows.name)} has such notices in {counted(more, 'more group')}.", "within")
-    everywhere = np.empty(sum(map(len, groups.values())), code_type(bins))
+    everywhere = np.empty(size, code_type(bins))
     for members, places, start in placed:
         everywhere[members] = np.asarray(places, everywhere.dtype) + start
     return binnings, everywhere
@@ -102,3 +111,7 @@ def fitted_column(
         within=within,
         binnings=binnings,
     )
+
+
+def _in_group(key: GroupKey) -> str:
+    return f"In the group {quoted(group_title(key))}"

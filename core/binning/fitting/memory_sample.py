@@ -139,14 +139,26 @@ class MemorySample:
         return self._running.searchsorted(weights, "right") - 1 if self.is_weighted else weights
 
     def count_below(self, edges: Sequence[Number]) -> Array:
-        return count_below(self.ascending, edges, self.closed)
+        known = self.known_count_below(edges)
+        return count_below(self.ascending, edges, self.closed) if known is None else known
+
+    def known_count_below(self, edges: Sequence[Number]) -> Array | None:
+        """`count_below`, if it needs no sort."""
+        if "ascending" in vars(self):
+            return count_below(self.ascending, edges, self.closed)
+        ranks, values = self._landmarks
+        places = count_below(values, edges, self.closed)
+        # An edge's rank is known if it lies between two landmarks that are neighbours.
+        follows_another = np.append(np.diff(ranks, prepend=-2) == 1, False)
+        return ranks[places] if follows_another[places].all() else None
 
     def at_ranks(self, ranks: Array) -> Array:
         if self.is_weighted:
             return self._kept_of(self._values, slice(None)).take(self._order.take(ranks))
-        is_useful = len(ranks) and "ascending" not in vars(self)
-        found = self._finder.find(ranks, self._counts) if self._finder and is_useful else None
-        return np.asarray(self.ascending[ranks]) if found is None else found
+        known, values = self._landmarks
+        if len(known) and np.isin(ranks, known).all():
+            return np.asarray(values[known.searchsorted(ranks)])
+        return np.asarray(self.ascending[ranks]) if len(ranks) else values[:0]
 
     def tie_starts(self, ranks: Array) -> Array:
         values = self.ascending[ranks]
@@ -180,8 +192,9 @@ class MemorySample:
         return per_row[piece] if self._kept is None else per_row[piece].compress(self._kept[piece])
 
     def _survey(self, shares: Array) -> Array:
-        """Count the kept values, and give the least and the greatest: NaN if any is."""
-        finder = self._finder = RankFinder.of(self._values, self._kept, shares)
+        """Count the kept values, find those around the shares, and give the least and the
+        greatest: NaN if any is."""
+        finder = RankFinder.of(self._values, self._kept, shares)
 
         def survey(piece: slice) -> tuple[int, list[Any], Any]:
             values = self._kept_of(self._values, piece)
@@ -190,8 +203,14 @@ class MemorySample:
 
         found = map_chunks(survey, len(self._values))
         self.size = sum(size for size, _, _ in found)
-        self._counts: Any = sum(counts for _, _, counts in found)
         ends = np.array([end for _, ends, _ in found for end in ends] or [0.0])
+        self._landmarks: tuple[Array, Array] = np.empty(0, np.intp), self._values[:0]
+        """Some ranks, rising, and their values."""
+        if finder and np.isfinite(ends).all():
+            around = (shares * (self.size - 1)).astype(np.intp)[:, None] + np.arange(-1, 3)
+            ranks = np.unique(around.clip(0, self.size - 1))
+            values = finder.find(ranks, np.sum([counts for _, _, counts in found], axis=0))
+            self._landmarks = self._landmarks if values is None else (ranks, values)
         return np.array([ends.min(), ends.max()])
 
 

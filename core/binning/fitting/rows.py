@@ -11,9 +11,9 @@ from ...base.notices import collect_notices
 from ...columns.numbers import Array, NumberColumn
 from ...kernels.thresholds import Closed
 from ..fitted.bins import Binning
-from ..fitted.partitions import Cells
+from ..fitted.partitions import Cells, Intervals
 from ..fitted.scale import Scale
-from ..measures import Totals, total_bins
+from ..measures import Totals, total_bins, totals_from
 from ..sample import NO_SHARES, RankedSample
 from ..target import Target
 from .memory_sample import MemorySample
@@ -73,12 +73,28 @@ class MemoryRows:
     def total(self, binning: Binning, with_means: bool) -> tuple[list[Totals], Array]:
         with collect_notices():  # These are the very rows that were fitted.
             places = binning.place(self.cells, self.name, self.scale)
-        values = (
-            self.cells.floats() if with_means and isinstance(self.cells, NumberColumn) else None
-        )
-        if values is not None:  # A code that is merged into a bin is still not an amount.
+        if not (self.target or with_means) and (rows := self._known_rows(binning)) is not None:
+            return totals_from({"rows": rows, "weight": rows}), places
+        values = None
+        if with_means and isinstance(self.cells, NumberColumn):
+            # A code that is merged into a bin is still not an amount.
+            values = self.cells.floats()
             values = np.where(np.isin(values, binning.special_codes), np.nan, values)
         return total_bins(places, len(binning.bins), self.target, self.weights, values), places
+
+    def _known_rows(self, binning: Binning) -> Array | None:
+        """Each bin's rows, where the sample holds them all and can tell without counting."""
+        partition, sample = binning.partition, next(iter(self._samples.values()), None)
+        if not (
+            sample and isinstance(partition, Intervals) and isinstance(self.cells, NumberColumn)
+        ):
+            return None
+        is_whole = sample.size == len(self.cells.values) and not sample.is_weighted
+        if not is_whole or (below := sample.known_count_below(partition.edges)) is None:
+            return None
+        rows = np.zeros(len(binning.bins), np.intp)
+        rows[binning.slot_places[: partition.parts]] = np.diff(below, prepend=0, append=sample.size)
+        return rows
 
     def _sample(
         self, closed: Closed, codes: Sequence[Number], target: Target | None, shares: Array
