@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+import time
 import warnings
 from functools import partial
 from pathlib import Path
@@ -97,6 +98,7 @@ def features(folder):
     wide = pd.DataFrame(RANDOM.normal(size=(1000, 5000)).round(3)).add_prefix("c")
     binned, transform = group_data_into_bins(table, target="side")
     many = table.assign(y=(table["x0"] + RANDOM.normal(size=len(table))).round().astype(str))
+    named = table.assign(n0="town " + table["n0"].astype(str))
     messy = table.assign(n0=table["n0"].map("{:,} €".format).str.replace(",", "."))
     write_table(messy, folder / "messy.csv", separator=";", decimal=",")
     write_table(table[:100], folder / "small.csv")
@@ -107,6 +109,15 @@ def features(folder):
         ),
         "Entropy MDL, text target of about 180 classes": partial(
             group_data_into_bins, many, mode="entropy_mdl", columns="x0", target="y"
+        ),
+        "100,000 categories, by frequency": partial(
+            group_data_into_bins, named, mode="categories", columns="n0"
+        ),
+        "100,000 categories, Monotonic": partial(
+            group_data_into_bins, named, mode="monotonic", columns="n0", target="side"
+        ),
+        "Weighted Monotonic": partial(
+            group_data_into_bins, table, mode="monotonic", columns="x0", target="side", weight="n0"
         ),
         "Decision tree, numeric target": partial(
             group_data_into_bins, table, mode="decision_tree", columns="x0", target="x1"
@@ -141,6 +152,20 @@ def features(folder):
     print_heading("On 1M x 10, unless it says otherwise", "ms")
     for name, work in jobs.items():
         print_row(name, ms(work))
+
+
+def groups(folder):
+    """Timed once."""
+    print_heading("Quartiles of 1M rows within", "Fit, s", "Apply, s", "Saved, MB")
+    for count in (200, 5_000, 50_000):
+        table = pd.DataFrame(
+            {"x": RANDOM.normal(size=10**6), "g": RANDOM.integers(0, count, 10**6)}
+        )
+        started = time.perf_counter()
+        _, transform = group_data_into_bins(table, n_bins=4, within="g")
+        times = time.perf_counter() - started, seconds(partial(transform.apply, table))
+        transform.save(path := folder / "groups.transform.json")
+        print_row(f"{count:,} groups", *(f"{t:.2f}" for t in (*times, path.stat().st_size / 1e6)))
 
 
 def large(folder):
@@ -185,7 +210,7 @@ def large(folder):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    for section in (modes, memory, features, large):
+    for section in (modes, memory, features, groups, large):
         if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as folder:
                 section(Path(folder))

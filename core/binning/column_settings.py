@@ -14,26 +14,17 @@ _BY_COLUMN = ("names", "edited_edges")
 """Each of these may be a table by column, as another way to say the same as `per_column`."""
 
 
-def has_any(values: Values) -> bool:
-    return any(isinstance(values.get(name), dict) for name in ("per_column", *_BY_COLUMN))
-
-
 def gathered(values: Values) -> dict[str, dict[str, Any]]:
     """Each column's own settings, however they were given."""
-    tables = [
-        *({c: {name: own} for c, own in _table(values, name).items()} for name in _BY_COLUMN),
-        _table(values, "per_column"),
-    ]
-    found: dict[str, dict[str, Any]] = {}
-    for table in tables:
-        for column, own in table.items():
-            found.setdefault(column, {}).update(own if isinstance(own, dict) else {})
-    return found
+    columns = (column for name in (*_BY_COLUMN, "per_column") for column in _table(values, name))
+    return {column: own_values(values, column) for column in columns}
 
 
 def own_values(values: Values, column: str) -> dict[str, Any]:
-    own = gathered(values)
-    return own.get(_key_for(own, column), {})
+    tables = {name: _table(values, name) for name in (*_BY_COLUMN, "per_column")}
+    own = {name: t[key] for name, t in tables.items() if (key := _key_for(t, column)) in t}
+    given = own.pop("per_column", None)
+    return own | (given if isinstance(given, dict) else {})
 
 
 def values_for(values: Values, column: str) -> Values:

@@ -7,7 +7,8 @@ from ..base.words import folded
 from ..settings.parameters import Values, is_blank
 from .fitted.column import AMOUNTS
 from .mode import EdgeMode
-from .settings import BinningOptions, Need
+from .settings import BinningOptions
+from .shared_settings import Need
 
 _CATEGORIES = {"text", "categorical", "boolean"}
 

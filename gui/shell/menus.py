@@ -1,25 +1,26 @@
 """The menu bar. Every action in the window is in it, so all are reachable by keyboard."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
 from qtpy.QtGui import QAction, QActionGroup, QKeySequence
-from qtpy.QtWidgets import QMenu
+from qtpy.QtWidgets import QMainWindow, QMenu
 
 from binstudio.nodes.examples import example_flows
 from binstudio.nodes.flow_file import FLOW_FORMAT, FlowRecord
 
+from ..actions.flow_actions import FlowActions
+from ..actions.node_actions import NodeActions
 from ..canvas.navigation import ZOOM_STEP
+from ..canvas.view import Canvas
 from ..session import preferences
+from ..session.document import Document
 from ..widgets import dialogs
 from ..widgets.basic import action, menu_text
 from ..widgets.theme import THEMES
 from .node_help import show_page
-
-if TYPE_CHECKING:
-    from .window import MainWindow
 
 _Key = QKeySequence.StandardKey
 _GUIDE = """<h2>Getting around</h2>
@@ -36,14 +37,29 @@ to node, and with Shift they move it. The Node menu makes wires.</p>
 value, Delete removes it, N adds one, and + and − zoom.</p>"""
 
 
-def build_menus(window: "MainWindow") -> dict[str, QAction]:
+@dataclass(frozen=True)
+class MenuTargets:
+    """What the menus act on."""
+
+    document: Document
+    flows: FlowActions
+    nodes: NodeActions
+    canvas: Canvas
+    search: Callable[[], object]
+    cancel: Callable[[], object]
+    toggle_enlarged: Callable[[], object]
+    focus_next_pane: Callable[[], object]
+    set_theme: Callable[[str], object]
+
+
+def build_menus(window: QMainWindow, targets: MenuTargets) -> dict[str, QAction]:
     """Gives the actions that the footer shows too, keyed by their icons."""
-    bar, flows, nodes, canvas = window.menuBar(), window.flows, window.nodes, window.canvas
+    bar, flows, nodes, canvas = window.menuBar(), targets.flows, targets.nodes, targets.canvas
     file = bar.addMenu("&File")
     new = action(file, "&New", flows.new, _Key.New)
     open_flow = action(file, "&Open...", flows.open, _Key.Open)
-    _filled_when_opened(file.addMenu("Open &Recent"), window, _fill_recent)
-    _filled_when_opened(file.addMenu("Open &Example"), window, _fill_examples)
+    _filled_when_opened(file.addMenu("Open &Recent"), flows, _fill_recent)
+    _filled_when_opened(file.addMenu("Open &Example"), flows, _fill_examples)
     action(file, "Add &Data File...", flows.add_file, "Ctrl+I")
     file.addSeparator()
     save = action(file, "&Save", flows.save, _Key.Save)
@@ -51,7 +67,7 @@ def build_menus(window: "MainWindow") -> dict[str, QAction]:
     file.addSeparator()
     action(file, "&Quit", window.close, "Ctrl+Q")
 
-    edit, history = bar.addMenu("&Edit"), window.document.history
+    edit, history = bar.addMenu("&Edit"), targets.document.history
     undo, redo = (
         history.createUndoAction(window, "&Undo"),
         history.createRedoAction(window, "&Redo"),
@@ -65,7 +81,7 @@ def build_menus(window: "MainWindow") -> dict[str, QAction]:
         [nodes.cut, nodes.copy, nodes.paste, nodes.duplicate, nodes.delete, nodes.select_all]
     )
     edit.addSeparator()
-    action(edit, "Search &Nodes", window.node_palette.search_box.setFocus, _Key.Find)
+    action(edit, "Search &Nodes", targets.search, _Key.Find)
 
     node = bar.addMenu("&Node")
     node.aboutToShow.connect(lambda: nodes.fill(node))
@@ -74,7 +90,7 @@ def build_menus(window: "MainWindow") -> dict[str, QAction]:
     running = bar.addMenu("&Run")
     run = action(running, "&Run", flows.run, "F5", "Ctrl+R")
     running.addAction(nodes.run)
-    cancel = action(running, "&Cancel", window.cancel, "Ctrl+.")
+    cancel = action(running, "&Cancel", targets.cancel, "Ctrl+.")
 
     view = bar.addMenu("&View")
     action(view, "Zoom &In", lambda: canvas.zoom(ZOOM_STEP), _Key.ZoomIn, "Ctrl+=")
@@ -82,11 +98,11 @@ def build_menus(window: "MainWindow") -> dict[str, QAction]:
     action(view, "&Fit to Window", canvas.fit, "Ctrl+0")
     action(view, "&Tidy Layout", canvas.tidy, "Ctrl+L")
     view.addSeparator()
-    action(view, "&Enlarge the Bin Editor", window.toggle_enlarged, "Ctrl+B")
-    action(view, "&Next Pane", window.focus_next_pane, "F6")
+    action(view, "&Enlarge the Bin Editor", targets.toggle_enlarged, "Ctrl+B")
+    action(view, "&Next Pane", targets.focus_next_pane, "F6")
     themes, group = view.addMenu("T&heme"), QActionGroup(window)
     for key, text in THEMES.items():
-        choice = group.addAction(action(themes, text, partial(window.set_theme, key)))
+        choice = group.addAction(action(themes, text, partial(targets.set_theme, key)))
         choice.setCheckable(True)
         choice.setChecked(key == preferences.theme())
 
@@ -107,26 +123,26 @@ def build_menus(window: "MainWindow") -> dict[str, QAction]:
 
 
 def _filled_when_opened(
-    menu: QMenu, window: "MainWindow", fill: Callable[[QMenu, "MainWindow"], None]
+    menu: QMenu, flows: FlowActions, fill: Callable[[QMenu, FlowActions], None]
 ) -> None:
     def refill() -> None:
         menu.clear()
-        fill(menu, window)
+        fill(menu, flows)
 
     menu.aboutToShow.connect(refill)
 
 
-def _fill_recent(menu: QMenu, window: "MainWindow") -> None:
+def _fill_recent(menu: QMenu, flows: FlowActions) -> None:
     for path in preferences.recent_flows():
         action(
             menu,
             menu_text(f"{path.name}  ({path.parent.name})"),
-            partial(window.flows.open, path),
+            partial(flows.open, path),
         )
     if menu.isEmpty():
         menu.addAction("None yet").setEnabled(False)
 
 
-def _fill_examples(menu: QMenu, window: "MainWindow") -> None:
+def _fill_examples(menu: QMenu, flows: FlowActions) -> None:
     for path in example_flows():
-        action(menu, FLOW_FORMAT.load(path, FlowRecord).title, partial(window.flows.open, path))
+        action(menu, FLOW_FORMAT.load(path, FlowRecord).title, partial(flows.open, path))

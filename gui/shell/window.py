@@ -27,7 +27,7 @@ from ..session.runs import Runs
 from ..widgets import dialogs
 from ..widgets.basic import STRETCH, column, holding, row
 from ..widgets.theme import apply_theme
-from .menus import build_menus
+from .menus import MenuTargets, build_menus
 from .overrides import guard_overrides
 from .preview_panel import PreviewPanel
 from .title_and_footer import Footer, TitleBar
@@ -48,7 +48,18 @@ class MainWindow(QMainWindow):
         self.flows = FlowActions(self, self.document, self.runs, self.canvas)
         self.ports = PortActions(self, self.runs, self.flows)
         self.nodes = NodeActions(self.canvas, self.runs, self.flows, self.ports)
-        self.footer = Footer(self.runs, build_menus(self))
+        targets = MenuTargets(
+            self.document,
+            self.flows,
+            self.nodes,
+            self.canvas,
+            self.node_palette.search_box.setFocus,
+            self.cancel,
+            self.toggle_enlarged,
+            self.focus_next_pane,
+            self.set_theme,
+        )
+        self.footer = Footer(self.runs, build_menus(self, targets))
         self.welcome = Welcome(self.flows.add_file, self.open_first_example)
         self._lay_out()
         self._connect()

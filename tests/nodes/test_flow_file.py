@@ -96,6 +96,30 @@ def test_files_of_every_released_version_open_whole(tmp_path):
         assert cells(transform.apply(new)[column]) == expected
 
 
+@pytest.mark.parametrize(
+    ("how", "expected"),
+    [
+        ("number", [25.0, 75.0, 100.0, None]),
+        ("range", ["about 23.3333 or less", "over about 32.6667", "code -99", "blank"]),
+        ("woe", [1.3217558399823195, -0.2876820724517809, -1.3862943611198906, None]),
+    ],
+)
+def test_bins_of_format_1_give_the_values_that_they_gave(how, expected, tmp_path):
+    load_transform(RELEASED / f"v1-bins-{how}.transform.json").save(tmp_path / "t.json")
+    result = load_transform(tmp_path / "t.json").apply(pd.DataFrame({"age": [17, 99, -99, None]}))
+    assert cells(result.iloc[:, -1]) == expected
+
+
+def test_a_flow_of_format_1_keeps_every_setting():
+    flow = load_flow(RELEASED / "v1.flow.json")
+    for node in json.loads((RELEASED / "v1.flow.json").read_text(encoding="utf-8"))["nodes"]:
+        saved, values = node["parameters"], flow.find(node["name"]).values
+        if edited := saved.pop("edited_edges", None):
+            assert values["per_column"] == {c: {"edited_edges": e} for c, e in edited.items()}
+        saved.pop("path", None)
+        assert {name: values[name] for name in saved} == saved
+
+
 junk = st.recursive(
     st.none()
     | st.booleans()
