@@ -16,6 +16,7 @@ from ...columns.names import check_dataset, column_names, find_columns
 from ...columns.numbers import Array, NumberColumn, check_numbers, is_sparse, number_column
 from ...columns.row_groups import GroupKey, group_title, row_groups
 from ...kernels.assign import assign, code_type, recode
+from ...kernels.chunks import looked_up
 from ...transforms.protocol import require
 from ..measures import Measures, total_bins
 from ..target import Target
@@ -104,7 +105,7 @@ class FittedColumn(
         code_of = {value: code for code, value in enumerate(distinct)}
         table = [-1 if value is None else code_of[value] for value in values]
         if self.within:
-            codes = np.array([*table, -1], code_type(len(distinct))).take(places)
+            codes = looked_up(np.array([*table, -1], code_type(len(distinct))), places)
         else:
             codes = recode(places, np.array(table))
         if self.categorical:
