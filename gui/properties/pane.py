@@ -92,8 +92,10 @@ class NodePage(QWidget):
         self._status.setIndent(4)
         top = column(heading, self._status, spacing=0)
         self.scope = ColumnScope(node) if node.settings_type is BinningOptions else None
-        above = [top, *about, *filter(None, [self.scope])]
-        self._fields = Scrolling(column(*above, self.form, STRETCH, margin=12, spacing=10))
+        scope = [self.scope] if self.scope else []
+        self._fields = Scrolling(
+            column(top, *about, *scope, self.form, STRETCH, margin=12, spacing=10)
+        )
         self.setLayout(layout := column(self._fields, self.messages, spacing=0))
         layout.setStretch(0, 1)
         self._classes = Latest(runs.view_lane, lambda error: None)
