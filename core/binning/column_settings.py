@@ -14,6 +14,10 @@ _BY_COLUMN = ("names", "edited_edges")
 """Each of these may be a table by column, as another way to say the same as `per_column`."""
 
 
+def has_any(values: Values) -> bool:
+    return any(isinstance(values.get(name), dict) for name in ("per_column", *_BY_COLUMN))
+
+
 def gathered(values: Values) -> dict[str, dict[str, Any]]:
     """Each column's own settings, however they were given."""
     columns = (column for name in (*_BY_COLUMN, "per_column") for column in _table(values, name))

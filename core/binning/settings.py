@@ -44,8 +44,9 @@ class BinningOptions(SharedSettings, frozen=True, kw_only=True):
 
     def for_column(self, name: str) -> Self:
         """The settings that hold for this column."""
-        values = column_settings.values_for(self.values, name)
-        return self if values == {**self.values, "per_column": None} else self.read(values)
+        if not column_settings.has_any(self.values):
+            return self
+        return self.read(column_settings.values_for(self.values, name))
 
     def changed_for(self, columns: Sequence[str], changes: Values) -> Values:
         """The changes to the node that would make these for just some of its columns."""
