@@ -63,7 +63,9 @@ class ColumnScope(QWidget):
     def scoped(self, errors: Sequence[StudioError], types: dict[str, str]) -> Scoped:
         values = self._node.values
         own = column_settings.own_values(values, self._column)
-        self.give_back.setVisible(self.one.isChecked() and bool(own))
+        # It is there before it is needed, or its coming would move the field being typed in.
+        self.give_back.setVisible(self.one.isChecked())
+        self.give_back.setEnabled(bool(own))
         if not (self.one.isChecked() or (self._is_alone and own)):
             return Scoped(values, errors, without_use(values, types), self._exceptions())
         values = column_settings.values_for(values, self._column)
