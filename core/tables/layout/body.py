@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from enum import Enum
 from itertools import accumulate, takewhile
@@ -106,7 +106,8 @@ class Layout:
         def outline(make: Callable[[], Block]) -> Outline:
             return Outline.of(make(), header, options)
 
-        return cls(cells, header, list(map_ahead(outline, cells.blocks())), options)
+        blocks: Iterator[Callable[[], Block]] = cells.blocks()
+        return cls(cells, header, list(map_ahead(outline, blocks)), options)
 
     @property
     def overfull(self) -> Places:
