@@ -194,7 +194,8 @@ class NodePage(QWidget):
             self._hidden = set() if can_copy else {"keep_workbook"}
             notes["keep_workbook"] = sheet.what_goes_with_a_copy() if sheet else ""
         folder = path.parent if path else None
-        return Context(dataset, detected, offers, folder, self._runs.missing_files(), notes)
+        missing, inputs = self._runs.missing_files(), [*map(self._runs.payload, self.node.inputs)]
+        return Context(dataset, detected, offers, folder, missing, notes, inputs)
 
     def _look_up_types(self, dataset: pd.DataFrame | None) -> None:
         def found(types: list[str]) -> None:
