@@ -15,10 +15,12 @@ from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.binning.target import Target
 from binstudio.core.columns.names import column_names
 from binstudio.core.columns.numbers import column_types
+from binstudio.core.columns.selection import select
 from binstudio.core.settings.parameters import Kind, Values
 from binstudio.nodes.flow_file import with_paths
 from binstudio.nodes.node import StudioNode
 
+from ..bin_editor.keeping import valid_setting
 from ..properties.column_scope import ColumnScope, Scoped
 from ..properties.editors import Context
 from ..properties.form import Form
@@ -62,7 +64,7 @@ class Inspector(NodeInspectorWidget, QWidget):  # type: ignore[misc]
         }
         shown = Scoped(node.values, node.settings_type.problems(node.values), set(), {})
         if self.scope:
-            self._offer_columns(self.scope)
+            self._offer_columns(self.scope, dataset)
             shown = self.scope.scoped(shown.errors, types)
         context = Context(dataset, offers=offers, notes=shown.notes, inputs=inputs)
         self.form.show_values(shown.values, context, shown.errors, shown.hidden)
@@ -73,10 +75,13 @@ class Inspector(NodeInspectorWidget, QWidget):  # type: ignore[misc]
         self.cure.setText(menu_text(self._remedy.label) if self._remedy else "")
         self.cure.setVisible(bool(self._remedy))
 
-    def _offer_columns(self, scope: ColumnScope) -> None:
-        """While the settings are refused, those of the last fit."""
+    def _offer_columns(self, scope: ColumnScope, dataset: pd.DataFrame | None) -> None:
+        """While the settings are refused: those that are chosen, or else those of the last fit."""
         if self.node.result:
             self._binned = [each.name for each in self.node.result.outputs[1].columns]
+        elif dataset is not None and (chosen := valid_setting(self.node.values, "columns")):
+            with suppress(StudioError), collect_notices():
+                self._binned = [str(dataset.columns[place]) for place in select(dataset, chosen)]
         names = list(dict.fromkeys([*self._binned, *gathered(self.node.values)]))
         current = self.which.currentText()
         self.which.offer(names, names.index(current) if current in names else 0)
