@@ -10,6 +10,7 @@ import xlsxwriter
 from books import by_openpyxl, by_xlsxwriter, check_copy, made
 from export_cases import TRAIN, applied, assert_same, new_data, rows_of
 from export_kinds import export_cases
+from random_settings import SEEDS, random_settings, random_table
 
 from binstudio.core import group_data_into_bins, read_table, write_table
 from binstudio.core.formulas.excel import TooLong, save_lookup_workbook, to_formulas
@@ -129,6 +130,15 @@ def test_formulas_and_lookup_workbooks_recalculate_to_the_bins_of_apply(convert,
     cases = [each.values for each in export_cases(for_excel=True)]
     cases.append((many, new_data(many, for_excel=True)[-900:]))
     assert check_in_sheets(convert, tmp_path, cases) == 2 * len(cases) - 1
+
+
+@pytest.mark.filterwarnings("ignore::binstudio.core.base.notices.Notice")
+def test_formulas_give_the_bins_of_apply_under_random_settings(convert, tmp_path):
+    cases = [
+        (group_data_into_bins(random_table(n), **random_settings(n))[1], random_table(n, 60, 2))
+        for n in SEEDS
+    ]
+    assert check_in_sheets(convert, tmp_path, cases) > len(cases)
 
 
 def test_true_and_false_are_flagged_as_cells_and_as_text(convert, tmp_path):
