@@ -21,11 +21,12 @@ class Classes:
     """Each row's place in `names`, or -1 for a blank."""
     names: list[str]
     """In an order that ignores the order of the rows."""
+    are_numbers: bool = False
 
     def take(self, rows: Array) -> "Classes":
         """Just these rows, and the names that they use."""
         used, codes = np.unique(np.append(-1, self.codes[rows]), return_inverse=True)
-        return Classes(codes[1:] - 1, [self.names[code] for code in used[1:]])
+        return Classes(codes[1:] - 1, [self.names[code] for code in used[1:]], self.are_numbers)
 
 
 def classify(column: pd.Series) -> Classes:
@@ -75,7 +76,7 @@ def _classify_numbers(column: pd.Series) -> Classes:
     codes = recode(slots, np.append(np.arange(max(len(classes), 1)), -1))
     if np.isinf(distinct).any():
         codes[np.isinf(numbers.values)] = -1
-    return Classes(codes, [written(value) for value in classes])
+    return Classes(codes, [written(value) for value in classes], are_numbers=True)
 
 
 def _distinct(values: Array) -> Array:

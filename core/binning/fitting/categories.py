@@ -1,19 +1,23 @@
 """Grouping categories: as the mode or the user lists them, or by their rates."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from ...base import limits
 from ...base.decimals import written
 from ...base.errors import Code, StudioError
 from ...base.notices import notify
-from ...base.words import folded, quoted
+from ...base.words import folded, listed, quoted
 from ...columns.classes import Classes
 from ...columns.numbers import NumberColumn
+from ...settings.typed_numbers import read_number
 from ..fitted.labels import group_label
 from ..fitted.partitions import OTHER_LABEL, CategoryGroups, checksums
 from ..measures import Measures, total_bins
 from ..mode import EdgeMode, Grouping, GroupingMode
 from ..settings import BinningOptions
+from ..typed_edges import read_category_lists
 from .intervals import supervised_edges
 from .memory_sample import MemorySample
 from .parts import Offer, Parts
@@ -45,9 +49,37 @@ def group_categories(rows: MemoryRows, options: BinningOptions, offer: Offer) ->
     elif isinstance(method, GroupingMode):
         weights = {name: float(measures.weights[code]) for name, code in seen.items()}
         grouping = method.find_groups(weights)
+        grouping = _as_held(grouping, seen) if classes.are_numbers and seen else grouping
+        if not options.within:  # One group of rows seldom holds every category.
+            _notify_of_strays(rows.name, grouping, classes.names)
     else:
         grouping = _by_rate(rows, seen, measures, options, offer)
     return _parts(grouping, list(seen), method.supervised)
+
+
+def _as_held(grouping: Grouping, seen: dict[str, int]) -> Grouping:
+    """Numbers are typed as the file spells them: 2.50 for the category 2.5, and 80% for 0.8."""
+
+    def held(name: str | None) -> str | None:
+        with suppress(StudioError):
+            if (plain := written(read_number(name))) in seen:
+                return plain
+        return name
+
+    return read_category_lists([list(map(held, each)) for each in grouping])
+
+
+def _notify_of_strays(column: str, grouping: Grouping, names: list[str]) -> None:
+    """A mistyped category leaves its rows with the rest."""
+    typed = {folded(name): name for each in grouping for name in each if name is not None}
+    held = {folded(name): name for name in names}
+    absent = [name for key, name in typed.items() if key not in held]
+    if absent and (rest := [name for key, name in held.items() if key not in typed]):
+        notify(
+            f"No row of {quoted(column)} holds {listed(absent, 'or', 5)}, and no group lists "
+            f"{listed(rest, 'or', 5)}. Check the spelling in Groups.",
+            "groups",
+        )
 
 
 def _parts(grouping: Grouping, seen: list[str], is_ordered: bool) -> Parts:
@@ -55,11 +87,11 @@ def _parts(grouping: Grouping, seen: list[str], is_ordered: bool) -> Parts:
     grouping = [*grouping, [None]] if spare else grouping
     groups = [[name for name in each if name is not None] for each in grouping]
     other = next(part for part, each in enumerate(grouping) if None in each)
-    listed = {folded(name) for each in groups for name in each}
-    rest = "All others" if folded(OTHER_LABEL) in listed else OTHER_LABEL
+    placed = {folded(name) for each in groups for name in each}
+    rest = "All others" if folded(OTHER_LABEL) in placed else OTHER_LABEL
     labels = [*map(group_label, groups)]
     labels[other] = _UNSEEN_LABEL if spare else ", ".join(filter(None, [labels[other], rest]))
-    others = checksums(name for name in seen if folded(name) not in listed)
+    others = checksums(name for name in seen if folded(name) not in placed)
     partition = CategoryGroups(groups=groups, other=other, seen_others=others)
     return Parts(partition, labels, None if groups[other] else other, spare, is_ordered)
 

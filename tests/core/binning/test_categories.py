@@ -124,3 +124,19 @@ def test_categories_and_turns_reach_optbinning_on_german_credit(column, options,
     credit = read_table(public_data("german_credit.csv"))
     bins, _ = fit(credit[column], credit["class"], mode="monotonic", **options)
     assert round(information_value(bins, credit["class"]), 4) >= to_reach
+
+
+def test_numbers_in_a_group_may_be_typed_as_the_file_spells_them():
+    values, groups = [1.0, 2.5, 250.0, 0.8, 7.0], "A: 1.0, 2.50; B: 250.00, 80%"
+    result, transform = fitted(values, mode="categories", groups=groups)
+    assert cells(result["x_quantized"]) == ["A", "A", "B", "B", "Other"]
+    assert applied(transform, [0.8, 1]) == ["B", "A"]
+    assert error_of(fitted, values, mode="categories", groups="A: 2.5; B: 2.50").code == 2
+    texts, _ = fitted(["2.5", "2.50", "V1"], mode="categories", groups="A: 2.50")
+    assert cells(texts["x_quantized"]) == ["Other", "A", "Other"]
+
+
+def test_a_mistyped_category_is_named_if_rows_are_left_over():
+    said = notices_of(fitted, ["York", "Leeds"], mode="categories", groups="North: york, Leds")
+    assert 'holds "Leds", and no group lists "Leeds"' in said
+    assert not notices_of(fitted, ["York"], mode="categories", groups="North: York, Leeds")
