@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from ..base import lazy_polars as pl
 from ..base.decimals import as_float64
+from .workbook.moments import DAY_SECONDS, clock_texts
 
 
 def arrow_column(column: pd.Series) -> pa.Array:
@@ -60,6 +61,9 @@ def _plain_array(column: pd.Series, is_whole: bool) -> pa.Array:
         return pa.array([each and str(each) for each in array.to_pylist()], pa.string())
     if kind in (pa.binary(), pa.large_binary()) or pa.types.is_fixed_size_binary(kind):
         return pl.Series(array).bin.encode("hex").to_arrow(compat_level=pl.CompatLevel.oldest())
+    if pa.types.is_duration(kind):
+        days = column.dt.total_seconds().to_numpy(float, na_value=0) / DAY_SECONDS
+        return pc.if_else(array.is_valid(), clock_texts(days).to_arrow(), None)
     if not any(is_plain(kind) for is_plain in _PLAIN) or getattr(kind, "tz", None):
         return pa.array(column.astype("str"), from_pandas=True)
     is_days = (

@@ -211,3 +211,10 @@ def test_arrow_dates_get_no_time_and_an_unused_accent_no_mark(tmp_path):
     assert path.read_bytes() == b"kind,day\na,2020-01-01\n"
     write_table(table.assign(kind=pd.Categorical(["é"])), path)
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+
+
+def test_durations_are_written_as_a_spreadsheet_reads_them(tmp_path):
+    spans = pd.to_timedelta(["26h", "45min", None, "1.5s"])
+    write_table(pd.DataFrame({"n": range(4), "took": spans}), tmp_path / "t.csv")
+    lines = (tmp_path / "t.csv").read_text().split()
+    assert lines[1:] == ["0,26:00:00", "1,00:45:00", "2,", "3,00:00:01.500"]
