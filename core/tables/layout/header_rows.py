@@ -9,6 +9,7 @@ from .judged import JudgedRow, number_columns, year_cells
 
 _MOST_HEADER_ROWS = _MOST_DESCRIBING_ROWS = 3
 _UNIT = re.compile(r"[%€$£¥]|°[CF]|[kmc]?[gml]|USD|EUR|GBP|years|days|\(.+\)|\[.+\]")
+_NO_ANSWER = re.compile(r"absent|unknown|refused|declined|pending|withheld|tb[acd]|not \w+|no \w+")
 _ONLY_RULES = re.compile(r"[-–—=_:+]*[-–—=_][-–—=_:+]*")
 
 
@@ -91,4 +92,15 @@ def _may_be_values(row: JudgedRow, below: list[JudgedRow], numeric: set[int]) ->
         len(set(cells)) == 1
         or bool(row.numbers)
         or any(cell in later or re.match(r"[<>≤≥~]? ?[0-9]", cell) for cell in cells)
+        or any(map(_NO_ANSWER.fullmatch, cells))
+        or any(_is_like_those_below(row, below, at) for at in row.words - numeric)
     )
+
+
+def _is_like_those_below(row: JudgedRow, below: list[JudgedRow], at: int) -> bool:
+    """Whether a row of numbers has the same label there, or a code or date of the same shape."""
+    own, *others = (
+        re.sub("[0-9]", "0", each.cells[at].casefold())
+        for each in (row, *(each for each in below if each.numbers))
+    )
+    return own in others

@@ -75,6 +75,8 @@ def test_rows_that_are_not_the_tables_are_skipped_and_quoted(text, quoted, saved
         (HEAD + BODY + "\nClosing balance,,9420\n", "Closing balance"),
         (HEAD + "Elm,absent,absent\n" + BODY, "2"),
         (HEAD + "Elm,<5,<1\n" + BODY, "2"),
+        (HEAD + "Elm,not known,refused\n" + BODY, "2"),
+        (HEAD + "Bay,shut,ask Jo\n" + BODY, "2"),
     ],
     ids=lambda text: text.replace(HEAD, "").replace(BODY, "..")[:30],
 )
@@ -191,3 +193,7 @@ def test_a_file_that_cannot_be_read_still_shows_its_rows(saved):
     path = saved(HEAD + BODY + "Elm,1,2,3\nFir,1,2\n")
     assert "more cells" in RawRows.of(path, ReadOptions(header_row=99)).rows[5].remark
     assert len(read_table(path, **point(path, (6, "skipped")))) == 5
+
+
+def test_a_first_row_with_a_code_like_the_others_is_data(saved):
+    assert len(read_table(saved(HEAD + "S1,shut,ask Jo\nS2,1,2\nS3,5,4\nS4,9,9\nS5,2,7\n"))) == 5
