@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from ..base.decimals import Number, exact, rounded
+from ..base.decimals import Number, exact, rounded, written
 from ..base.errors import Code, StudioError
 from ..base.words import quoted
 
@@ -28,6 +28,15 @@ def read_number(raw: object) -> Number:
     elif isinstance(raw, int) and not isinstance(raw, bool) and raw.bit_length() < 1024:
         return rounded(exact(raw))
     raise StudioError(Code.UNREADABLE, f"{quoted(raw)} is not a number. Type one such as 42.5.")
+
+
+def read_amount(text: str) -> Number:
+    """One to be set against a column's cells, and so often typed as the file has it: 1.500."""
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(\.\d\d0|,\d{3})", text := text.strip()):
+        whole, small = re.sub("[.,]", "", text), written(float(text.replace(",", ".")))
+        message = f"{quoted(text)} can be read two ways. Type {whole} or {small}."
+        raise StudioError(Code.UNREADABLE, message)
+    return read_number(text)
 
 
 def read_numbers(raw: object) -> list[Number]:

@@ -25,7 +25,7 @@ from ..kernels.decimal_sums import in_whole_units
 from ..settings.parameters import About, Kind, is_blank
 from ..settings.records import records_reader
 from ..settings.typed_dates import read_date, read_duration
-from ..settings.typed_numbers import read_number
+from ..settings.typed_numbers import read_amount
 from .columns import Columns, DateOptions, numbers_of
 
 SIGNS = {
@@ -181,7 +181,7 @@ def _arithmetic(operands: Sequence[Any], operation: str, rows: int) -> Any:
 
 
 def _constant(text: str, rows: int) -> NumberColumn:
-    number = read_number(text)
+    number = read_amount(text)
     is_whole = number == int(number) and abs(number) < FLOATS_HOLD_EVERY_WHOLE_TO
     return NumberColumn(np.broadcast_to(int(number) if is_whole else float(number), rows))
 

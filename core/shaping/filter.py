@@ -20,7 +20,7 @@ from ..kernels.chunks import looked_up, map_ahead
 from ..settings.parameters import About, Kind, is_blank
 from ..settings.records import read_key, read_name, records_reader
 from ..settings.typed_dates import read_date, read_duration
-from ..settings.typed_numbers import read_number
+from ..settings.typed_numbers import read_amount
 from .columns import (
     Columns,
     DateOptions,
@@ -181,9 +181,9 @@ def _amounts(
         return codes, codes < 0, lambda text: _bin_number(column, text)
     numbers = numbers_of(column, "conditions")
     if numbers.values.dtype.kind == "f":
-        return numbers.values, np.isnan(numbers.values), read_number
+        return numbers.values, np.isnan(numbers.values), read_amount
     blanks = np.zeros(len(column), bool) if numbers.blanks is None else numbers.blanks
-    return numbers.values, blanks, lambda text: int(n) if is_whole(n := read_number(text)) else n
+    return numbers.values, blanks, lambda text: int(n) if is_whole(n := read_amount(text)) else n
 
 
 def _bin_number(column: pd.Series, text: str) -> int:

@@ -144,3 +144,13 @@ def test_columns_are_reordered_and_renamed():
     assert swapped.columns.tolist() == ["t", "n", "x"] and swapped.iloc[0].tolist() == ["a", 1, 2]
     with pytest.raises(StudioError, match='Two columns would be called "n"'):
         arrange_columns(table, ArrangeOptions(rename={"x": "n"}))
+
+
+@pytest.mark.parametrize("typed", ["1.500", "1,500"])
+def test_a_number_that_may_have_a_thousands_mark_is_asked_about(typed):
+    table = table_of([(1.125, 1, "c"), (2000, 3, "c")])
+    with pytest.raises(StudioError, match=r"Type 1500 or 1\.5\."):
+        kept(table, ("x", "greater", typed))
+    with pytest.raises(StudioError, match=r"Type 1500 or 1\.5\."):
+        calculated(table, "multiply", {"column": "x"}, {"value": typed})
+    assert len(kept(table, ("x", "equals", "1.125"))[0]) == 1
