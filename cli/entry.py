@@ -48,7 +48,8 @@ def run(arguments: list[str] | None) -> None:
     try:
         binstudio.main(arguments, "binstudio", standalone_mode=False, windows_expand_args=False)
     except click.ClickException as error:
-        say(f"{error.format_message()} See binstudio --help.")
+        message = " ".join(error.format_message().split())
+        say(f"{message}{'.' * message[-1].isalnum()} See binstudio --help.")
         sys.exit(error.exit_code)
     except click.Abort:
         say("Stopped. No file was left half written.")

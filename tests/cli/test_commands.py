@@ -44,6 +44,7 @@ def test_reading_and_writing_flags(tmp_path):
         ("bin people.csv -o o.csv --edges 1,2", "custom_edges"),
         ("bin people.csv -o o.csv --columns \x1b[31m", "\\x1b[31m"),
         ("bin people.csv", "--output"),
+        ("export t.json", "Choose from: sql, excel. See"),
         ("apply people.csv people.csv -o o.csv", "damaged"),
         ("run people.csv", "damaged"),
         ("bins", "No such command"),
