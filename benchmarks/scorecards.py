@@ -3,12 +3,14 @@
 import sys
 import tempfile
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import optbinning
 import pandas as pd
 from measure import peak_megabytes, print_heading, print_row, seconds, side_by_side
+from qtpy.QtWidgets import QApplication
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
@@ -16,6 +18,8 @@ from binstudio.core import build_scorecard, group_data_into_bins, read_table
 from binstudio.core.report.measures import bin_report
 from binstudio.core.report.save import save_report
 from binstudio.core.report.settings import ReportOptions
+from binstudio.gui.visualize.report.view import ReportView
+from binstudio.gui.widgets.theme import apply_theme, icon
 
 RANDOM = np.random.default_rng()
 
@@ -70,32 +74,58 @@ def gini(score, test):
     return f"{2 * roc_auc_score(test['bad'], -score(test)) - 1:.4f}"
 
 
+def window_pauses(report):
+    """Milliseconds to open the report, and then each of its tabs."""
+    application = QApplication(["", "-platform", "offscreen"])
+    apply_theme(application, "light")
+    icon("content-copy").pixmap(16)  # The main window has loaded the icons by then.
+    views = []
+
+    def open_view():
+        views.append(ReportView(report, print))
+        views[0].resize(1140, 700)
+        views[0].show()
+
+    def pause(work):
+        return f"{seconds(lambda: (work(), application.processEvents())) * 1000:.0f}"
+
+    pauses, tabs = [pause(open_view)], views[0].tabs
+    pauses += [pause(partial(tabs.setCurrentIndex, at)) for at in range(1, tabs.count())]
+    print_heading("Opening, ms", *map(tabs.tabText, range(1, tabs.count())))
+    print_row(*pauses)
+
+
 def main():
     warnings.simplefilter("ignore")
     table = applicants(260_000)
     train, test = table[:200_000], table[200_000:]
-    # optbinning leaves no column out for being weak, so here neither do we.
-    works = [lambda: ours(train, 0), lambda: theirs(train), lambda: theirs(train, n_jobs=-1)]
-    times, scorers = side_by_side(works, 1)
-    print_heading("Bin, fit and score 200,000 x 60", "Seconds", "Against ours", "Hold-out Gini")
-    names = "Bin Studio", "optbinning", "optbinning, all cores"
-    for name, time, score in zip(names, times, scorers, strict=True):
-        print_row(name, f"{time:.2f}", f"{time / times[0]:.1f}x", gini(score, test))
+    # By default optbinning leaves no column out for being weak, and we do.
+    works = {
+        "Bin Studio": lambda: ours(train),
+        "Bin Studio, `min_iv=0`": lambda: ours(train, 0),
+        "optbinning": lambda: theirs(train),
+        "optbinning, `n_jobs=-1`": lambda: theirs(train, n_jobs=-1),
+    }
+    times, scorers = side_by_side(list(works.values()), 1)
+    print_heading("Bin, fit and score", "Seconds", "Times as fast as optbinning", "Hold-out Gini")
+    for name, time, score in zip(works, times, scorers, strict=True):
+        print_row(name, f"{time:.2f}", f"{times[2] / time:.1f}", gini(score, test))
 
     bins = our_bins(train)
-    _, card = build_scorecard(train, bins)
+    _, card = build_scorecard(train, bins, min_iv=0)
     report = bin_report(card, train, options := ReportOptions(over="x52"), test)
     print_heading("Step", "Seconds", "Peak MB")
     with tempfile.TemporaryDirectory() as folder:
         for name, work in {
             "Binning": lambda: our_bins(train),
-            "Fitting and scoring": lambda: build_scorecard(train, bins),
+            "Fitting and scoring": lambda: build_scorecard(train, bins, min_iv=0),
             "Scoring": lambda: card.apply(train),
             "Report, with a hold-out and segments": lambda: bin_report(card, train, options, test),
             "Its page": lambda: save_report(report, Path(folder) / "report.html"),
             "Its workbook": lambda: save_report(report, Path(folder) / "report.xlsx"),
         }.items():
             print_row(name, f"{seconds(work):.2f}", f"{peak_megabytes(work):.0f}")
+    window_pauses(report)
 
     for path in sys.argv[1:]:
         adult = read_table(path)

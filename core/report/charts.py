@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..charts.description import MOST_SERIES, Chart, Marker, Scale, Series, ShadedTable
+from ..scorecard.performance import Performance
 from . import wording as w
 from .columns import BinsReport, ColumnReport, rates_of
 from .measures import Report
@@ -15,7 +16,7 @@ from .tables import has_segment_rates, rate_heading, segment_figures, stability_
 MOST_BINS_DRAWN, MOST_GROUPS_DRAWN = 60, 6
 
 _FIRST, _SECOND = "line", "good"
-_SCORE_BARS, _HIGH_RATE = 30, 0.75
+_SCORE_BARS, _ROC_POINTS, _HIGH_RATE = 30, 200, 0.75
 
 
 def drawn_groups(column: ColumnReport) -> Sequence[BinsReport]:
@@ -79,7 +80,7 @@ def stability_shading(report: Report) -> ShadedTable:
 
 def roc_chart(report: Report, scores: ScoreReport) -> Chart:
     curves = [
-        Series(f"{dataset.title} (Gini {each.gini:.3f})", each.roc[1], "curve", each.roc[0], tone)
+        _roc_curve(dataset.title, each, tone)
         for dataset, each, tone in zip(
             report.datasets, scores.performances, (_FIRST, _SECOND), strict=False
         )
@@ -127,6 +128,15 @@ def score_chart(report: Report, scores: ScoreReport, dataset: int) -> Chart:
         left=Scale("Share of the class" if own.has_both_classes else "Share", "percent"),
         marker=Marker(scores.cut_off, f"Cut-off {scores.cut_off}"),
     )
+
+
+def _roc_curve(title: str, performance: Performance, tone: str) -> Series:
+    """Of points evenly spaced along it, for there may be as many scores as rows."""
+    others, events = performance.roc
+    along = others + events
+    drawn = np.unique(along.searchsorted(np.linspace(0, along[-1], _ROC_POINTS)))
+    name = f"{title} (Gini {performance.gini:.3f})"
+    return Series(name, events[drawn], "curve", others[drawn], tone)
 
 
 def _cut_short(bins: BinsReport, most: int) -> str:

@@ -54,7 +54,7 @@ def fit_scorecard(dataset: pd.DataFrame, bins: ITransform, options: ScorecardOpt
         counts * (np.count_nonzero(counts) / counts.sum()),
     )
     kept, model, left_out = choose(candidates, design, options.min_iv)
-    if model is None:
+    if not kept:
         raise _nothing_left(left_out)
     _notify_of_doubts(kept, left_out, model.is_restrained, options)
     scaling = Scaling(options.base_points, options.base_odds, options.pdo)

@@ -10,7 +10,7 @@ from ..binning.fitted.column import FittedColumn
 from ..binning.measures import Measures, information_within
 from ..columns.numbers import Array
 from .card import LeftOut, Why
-from .regression import Design, Model, regress
+from .regression import Design, Model, refit_without, regress
 
 # The share of a column's variance that is its own. A tenth is the usual limit: a variance
 # inflation factor of 10. With next to none, even a column that must be kept cannot be fitted.
@@ -43,8 +43,8 @@ class Candidate:
 
 def choose(
     candidates: Sequence[Candidate], design: Design, min_iv: float
-) -> tuple[list[Candidate], Model | None, list[LeftOut]]:
-    """Those that are kept, in their own order; their model, if there are any; and the others."""
+) -> tuple[list[Candidate], Model, list[LeftOut]]:
+    """Those that are kept, in their own order; their model; and the others."""
     out = {
         at: each.left_out(why)
         for at, each in enumerate(candidates)
@@ -60,17 +60,20 @@ def choose(
     )
     repeats = _repeats([candidates[at] for at in best_first], design.only(best_first).covariance())
     out |= {best_first[place]: each for place, each in repeats.items()}
-    model, start = None, None
-    while kept := remaining():
-        model = regress(design.only(kept), start)
+    kept = remaining()
+    model = regress(design.only(kept))
+    while kept:
         # Evidence is against the event, so a coefficient that agrees with its bins is negative.
         contrary = model.coefficients[1:] * [not candidates[at].is_wanted for at in kept]
-        if contrary.max() <= 0:
+        if contrary[worst := int(contrary.argmax())] > 0:
+            dropped = kept.pop(worst)
+            out[dropped] = candidates[dropped].left_out("contrary")
+            model = refit_without(model, worst, design.only(kept))
+        elif model.has_settled:
             break
-        worst = int(contrary.argmax())
-        out[kept[worst]] = candidates[kept[worst]].left_out("contrary")
-        start = model.start_without(worst)
-    return [candidates[at] for at in kept], model if kept else None, [out[at] for at in sorted(out)]
+        else:
+            model = regress(design.only(kept), model.coefficients)
+    return [candidates[at] for at in kept], model, [out[at] for at in sorted(out)]
 
 
 def _fault_alone(candidate: Candidate, min_iv: float) -> Why | None:

@@ -81,5 +81,5 @@ class Performance:
 def band_labels(starts: Sequence[int]) -> list[str]:
     if not starts:
         return ["any score"]
-    between = [f"from {low} to {high - 1}" for low, high in pairwise(starts)]
-    return [f"under {starts[0]}", *between, f"at least {starts[-1]}"]
+    between = [f"{low} to {high - 1}" for low, high in pairwise(starts)]
+    return [f"under {starts[0]}", *between, f"{starts[-1]} or more"]

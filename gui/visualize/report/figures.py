@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from qtpy.QtCore import Qt, Signal
+from qtpy.QtCore import QRect, Qt, Signal
 from qtpy.QtWidgets import QHeaderView, QLayout, QWidget
 
 from binstudio.core.report.wording import Table
@@ -56,6 +56,20 @@ class FiguresView(TableView):
             self.setColumnWidth(at, _CELL_MARGINS if is_stretched else min(needed, _WIDEST))
         self.selectionModel().currentRowChanged.connect(lambda: self.row_chosen.emit(self.chosen))
 
+    def sizeHintForRow(self, at: int) -> int:
+        """Qt's own asks the model for every role of every cell, which is slow."""
+        metrics, model = self.fontMetrics(), self.figures
+        heights = (
+            metrics.boundingRect(
+                QRect(0, 0, self.columnWidth(place) - _CELL_MARGINS + 2, 0),
+                Qt.TextFlag.TextWordWrap,
+                model.data(model.index(at, place)),
+            ).height()
+            for place, kind in enumerate(model.types)
+            if kind != "numeric"
+        )
+        return max(heights, default=metrics.height()) + 6
+
     def just_tall_enough(self) -> "FiguresView":
         rows = self.figures.rowCount() * self.verticalHeader().defaultSectionSize()
         bars = self.horizontalHeader(), self.horizontalScrollBar()
@@ -80,6 +94,7 @@ class FiguresView(TableView):
         order = sorted_rows(table.iloc[:, column], direction == Qt.SortOrder.DescendingOrder, table)
         self.figures.reorder(order)
         self.selectRow(order.tolist().index(chosen))
+        self.scrollToTop()
 
 
 def abreast(

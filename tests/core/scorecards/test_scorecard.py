@@ -102,6 +102,24 @@ def test_rows_told_apart_perfectly_get_finite_points(loans, share):
     assert scored["score"].between(0, 1000).all() and "leak" in notices
 
 
+def test_contrary_columns_go_as_if_each_refit_were_made_afresh():
+    rng = np.random.default_rng(2)
+    cause, own = rng.normal(size=3000), rng.normal(size=(3000, 16))
+    risk = cause - 1 + own @ rng.normal(0, 0.25, 16)
+    table = pd.DataFrame(own + cause[:, None]).add_prefix("x")
+    names = list(table)
+    table["bad"] = (rng.logistic(size=3000) < risk).astype(int)
+    bins = bins_of(table, mode="quantiles", n_bins=5, columns=names)
+    _, card = build_scorecard(table, bins, min_iv=0)
+    while True:
+        rest = [name for name in table.columns[:-1] if name not in names] or None
+        plain = build_scorecard(table, bins, keep=names, leave_out=rest)[1].coefficients
+        if max(plain.values()) <= 0:
+            break
+        names.remove(max(plain, key=plain.get))
+    assert len(card.left_out) > 3 and card.coefficients == pytest.approx(plain, abs=1e-7)
+
+
 def test_categories_that_name_the_outcome_are_a_leak_and_an_identifier_is_not(loans):
     table = loans.assign(closed=loans["bad"].map({0: "paid", 1: "lost"}), id=loans.index.map(hex))
     _, card = build_scorecard(table, bins_of(table, columns=["closed", "id", "age"]))
