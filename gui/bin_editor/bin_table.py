@@ -1,6 +1,6 @@
 """Each bin's figures, with its upper edge and its name open to typing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -25,6 +25,8 @@ Role = Qt.ItemDataRole
 PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 _DROPPABLE = PLAIN | Qt.ItemFlag.ItemIsDropEnabled
+_ROWS_MEASURED, _WIDEST, _NARROWEST_WORDS = 14, 240, 84
+_DISPENSABLE = ("Share", "Events")
 _MERGE = "Merge…"
 _FIRST_HEADINGS = {CategoryGroups: ["Categories", ""], Periods: ["Period", ""]}
 _TIPS = {"Written": "What the new column holds for the rows of this bin.", **MEANINGS}
@@ -104,7 +106,10 @@ class BinTable(TakesCategories):
         return len(self.headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation == Qt.Orientation.Vertical or section >= len(self.headings):
+        if orientation == Qt.Orientation.Vertical:
+            is_asked = role == Role.DisplayRole and section < len(self.bins)
+            return (self.bins[section].number or "") if is_asked else None
+        if section >= len(self.headings):
             return None
         heading = self.headings[section]
         if role == Role.DisplayRole:
@@ -181,6 +186,27 @@ class BinTable(TakesCategories):
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         return aligned(column not in (RANGE, NAME, WRITTEN))
+
+
+def column_widths(
+    model: BinTable, measure: Callable[[str], int], room: int, shows_all: bool
+) -> list[int]:
+    """Short of room, the lesser figures give way (0), and then words, which a tooltip has."""
+    rows = {*range(min(_ROWS_MEASURED, model.rowCount())), model.rowCount() - 1}
+    widths = []
+    for at in range(model.columnCount()):
+        texts = [model.data(model.index(row, at)) for row in rows]
+        widest = max(map(measure, [model.headerData(at, Qt.Orientation.Horizontal), *texts]))
+        widths.append(widest and min(widest, _WIDEST) + 14)
+    if not shows_all:
+        if all(each.value in (each.number, None) for each in model.bins):
+            widths[WRITTEN] = 0  # The rows' own numbers say the same.
+        for at in (model.headings.index(h) for h in _DISPENSABLE if h in model.headings):
+            widths[at] *= sum(widths) <= room
+    for at in (WRITTEN, RANGE):
+        widths[at] -= max(0, min(widths[at] - _NARROWEST_WORDS, sum(widths) - room))
+    padding = min(32, max(0, room - sum(widths)) // len(widths)) * shows_all
+    return [width and width + padding for width in widths]
 
 
 def _headings(figures: BinFigures) -> list[str]:

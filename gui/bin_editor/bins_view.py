@@ -19,13 +19,12 @@ from ..widgets.basic import Choice, action
 from ..widgets.chart_view import ChartView
 from . import category_list, histogram
 from .bin_menus import add_bins
-from .bin_table import EDGE, RANGE, WRITTEN, BinTable
+from .bin_table import EDGE, BinTable, column_widths
 from .edits import Edits, keys_of
 from .preview import Preview
 
 _CATEGORIES, _CHART = "Categories", "Chart"
-_DISPENSABLE = ("Share", "Events")
-_ROWS_MEASURED, _WIDEST, _NARROWEST_RANGE, _MOST_FOR_THE_TABLE = 14, 240, 84, 0.62
+_MOST_FOR_THE_TABLE = 0.58
 
 
 class BinsView(QSplitter):
@@ -63,7 +62,6 @@ class BinsView(QSplitter):
     def _set_up_table(self) -> None:
         table, model = self.table, self.model
         table.setModel(model)
-        table.verticalHeader().hide()
         table.setEditTriggers(
             TableView.EditTrigger.DoubleClicked
             | TableView.EditTrigger.SelectedClicked
@@ -79,6 +77,10 @@ class BinsView(QSplitter):
             lambda each, text: self.edited.emit(lambda edits: edits.name(each, text))
         )
         model.dropped_on.connect(self.categories.move_selected, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def is_stacked(self) -> bool:
+        return self.orientation() == Qt.Orientation.Vertical
 
     @property
     def hint(self) -> str:
@@ -203,27 +205,15 @@ class BinsView(QSplitter):
 
     def _size_columns(self) -> None:
         """The table takes the width that it needs, and the picture gets the rest."""
-        model, measure = self.model, self.fontMetrics().horizontalAdvance
-        if not (count := model.rowCount()):
+        if not (count := self.model.rowCount()):
             return
-        stacked = self.orientation() == Qt.Orientation.Vertical
-        rows = {*range(min(_ROWS_MEASURED, count)), count - 1}
-        widths = []
-        for at in range(model.columnCount()):
-            texts = [model.data(model.index(r, at)) for r in rows]
-            widest = max(map(measure, [model.headerData(at, Qt.Orientation.Horizontal), *texts]))
-            widths.append(widest and min(widest, _WIDEST) + 14)
-        room = int(self.width() * (1 if stacked else _MOST_FOR_THE_TABLE)) - 16
-        # Short of room, the words give way (a tooltip has them), and then the lesser figures.
-        for at in (WRITTEN, RANGE):
-            spare = max(0, widths[at] - _NARROWEST_RANGE)
-            widths[at] -= min(spare, max(0, sum(widths) - room))
-        for at in (model.headings.index(h) for h in _DISPENSABLE if h in model.headings):
-            widths[at] *= stacked or sum(widths) <= room
-        padding = min(32, max(0, room - sum(widths)) // len(widths)) * stacked
+        stacked = self.is_stacked
+        frame = self.fontMetrics().horizontalAdvance(str(count)) + 32
+        room = int(self.width() * (1 if stacked else _MOST_FOR_THE_TABLE)) - frame
+        widths = column_widths(self.model, self.fontMetrics().horizontalAdvance, room, stacked)
         for at, width in enumerate(widths):
             self.table.setColumnHidden(at, not width)
-            self.table.setColumnWidth(at, width + padding)
+            self.table.setColumnWidth(at, width)
         if not stacked:
-            needed = min(sum(widths), room) + 16
+            needed = min(sum(widths), room) + frame
             self.setSizes([self.width() - 1 - needed, needed])

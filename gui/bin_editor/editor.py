@@ -2,6 +2,7 @@
 
 import pandas as pd
 from qtpy.QtCore import Signal
+from qtpy.QtGui import QResizeEvent
 from qtpy.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from binstudio.core.base.errors import StudioError
@@ -90,7 +91,11 @@ class BinEditor(QWidget):
 
     def stack_halves(self, stacked: bool) -> None:
         self.bins.stack(stacked)
-        self.overview.set_roomy(stacked)
+        self.overview.set_room(self.width(), stacked)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.overview.set_room(self.width(), self.bins.is_stacked)
 
     def refresh(self) -> None:
         if (node := self.node) is None:

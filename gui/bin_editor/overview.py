@@ -18,7 +18,8 @@ from .survey import Survey
 
 # With no target to rank them by, a drop-down serves for longer.
 _FEW_WITH_A_TARGET, _FEW_WITHOUT = 5, 15
-_WIDE_WINDOW = 1700
+# Widths of the editor, in pixels.
+_ROOM_FOR_THE_LIST, _ROOM_FOR_MORE = 1000, 1300
 
 
 class Overview(QObject):
@@ -35,7 +36,9 @@ class Overview(QObject):
         self._fitting: Fitting | None = None
         self._listed: list[str] = []
         self._is_wanted: bool | None = None
-        self._is_roomy, self._is_current, self._width = False, False, -1
+        """By the user, who may not have said."""
+        self._has_many = self._is_enlarged = self._is_current = False
+        self._room, self._width = 0, -1
         self.list.model.ticked.connect(self._tick)
         self.list.rest_wanted.connect(self._add_the_rest)
         self.survey.found.connect(self.list.repaint_rows)
@@ -47,7 +50,7 @@ class Overview(QObject):
     def clear(self) -> None:
         self.survey.forget()
         self._preview = self._fitting = self._is_wanted = None
-        self._listed = []
+        self._listed, self._has_many = [], False
         self.list.search.clear()
         self.switch.hide()
         self._lay_out()
@@ -62,8 +65,7 @@ class Overview(QObject):
         if fitting := preview.fitting:
             self._fitting, self._listed = fitting, preview.candidates
         few = _FEW_WITH_A_TARGET if values.get("target") else _FEW_WITHOUT
-        if self._is_wanted is None and len(preview.columns) > few:
-            self._is_wanted = True  # And it stays, however many are then dropped.
+        self._has_many |= len(preview.columns) > few  # The list stays, however many are dropped.
         own = column_settings.gathered(values)
         edited = {folded(name) for name, each in own.items() if is_edited(each)}
         listed = self._listed or preview.columns
@@ -77,19 +79,22 @@ class Overview(QObject):
         summary = self.survey.summaries.get(preview.name)
         return summary.unedited.get(preview.group) if summary else None
 
-    def set_roomy(self, is_roomy: bool) -> None:
-        self._is_roomy = is_roomy
+    def set_room(self, width: int, is_enlarged: bool) -> None:
+        was_hidden, self._room, self._is_enlarged = self.list.isHidden(), width, is_enlarged
         self._lay_out()
+        if was_hidden != self.list.isHidden():
+            self._start_survey()
 
     def _switch(self) -> None:
-        self._is_wanted = not self._is_wanted
+        self._is_wanted = self.list.isHidden()
         self._lay_out()
         self._start_survey()
 
     def _lay_out(self) -> None:
-        is_wide = self.list.window().width() >= _WIDE_WINDOW
-        last = (NOTE if is_wide else BLANKS) if self._is_roomy else (BLANKS if is_wide else WORTH)
-        width = self.list.width_up_to(last) if self._is_wanted else 0
+        fits = self._is_enlarged or self._room >= _ROOM_FOR_THE_LIST
+        is_shown = self._has_many and fits if self._is_wanted is None else self._is_wanted
+        last = (WORTH, BLANKS, NOTE)[self._is_enlarged + (self._room >= _ROOM_FOR_MORE)]
+        width = self.list.width_up_to(last) if is_shown else 0
         if width != self._width:
             self._width = width
             self.list.setVisible(width > 0)
@@ -105,7 +110,7 @@ class Overview(QObject):
         values = preview.fitting.options.values
         # The default columns are of one kind: under the same settings, one speaks for the rest.
         may_differ = column_settings.has_any(values) or values.get("names") or values.get("columns")
-        others = [*preview.columns, *self._listed] if self._is_wanted else []
+        others = [] if self.list.isHidden() else [*preview.columns, *self._listed]
         names = [preview.name, *(others or (preview.columns if may_differ else ()))]
         self.survey.start(preview.fitting, names)
 

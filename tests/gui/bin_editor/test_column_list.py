@@ -14,6 +14,7 @@ def listing(user, tmp_path):
     loans = make_loans(1500)
     loans = loans.assign(loan=np.arange(1500), lost=loans["bad"] * loans["age"])
     open_bins(user, tmp_path, loans.assign(who=[f"p{n}" for n in range(1500)]), target="bad")
+    user.press("Enlarge")
     user.loans, user.list = loans, user.editor.overview.list
     return user
 
@@ -64,6 +65,7 @@ def test_one_click_brings_in_text_and_dates_but_no_identifier(listing):
 
 def test_an_edited_column_is_marked_and_set_against_the_mode(listing):
     own = figure(listing, "age", WORTH)
+    listing.press("Back to the canvas")
     listing.select(listing.data)
     listing.window.show_bins_of(listing.bins, "age")
     listing.settle()
