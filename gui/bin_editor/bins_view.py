@@ -4,7 +4,7 @@ from functools import partial
 
 from qtpy.QtCore import QPoint, Qt, Signal
 from qtpy.QtGui import QResizeEvent
-from qtpy.QtWidgets import QMenu, QSplitter, QStackedWidget
+from qtpy.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from binstudio.core.base.decimals import Number
 from binstudio.core.base.errors import StudioError
@@ -40,10 +40,10 @@ class BinsView(QSplitter):
         self.view_choice = Choice("Axis", 11)
         self.histogram, self.categories = histogram.Histogram(), category_list.CategoryList()
         self.chart, self.model, self.table = ChartView("Bins"), BinTable(self), TableView("Bins")
-        self.pictures = QStackedWidget()
+        self._pictures = QStackedWidget()
         for picture in (self.histogram, self.categories, self.chart):
-            self.pictures.addWidget(picture)
-        self.addWidget(self.pictures)
+            self._pictures.addWidget(picture)
+        self.addWidget(self._pictures)
         self.addWidget(self.table)
         self.setChildrenCollapsible(False)
         self.setHandleWidth(1)
@@ -83,10 +83,14 @@ class BinsView(QSplitter):
         return self.orientation() == Qt.Orientation.Vertical
 
     @property
+    def picture(self) -> QWidget:
+        return self._pictures.currentWidget() or self.histogram
+
+    @property
     def hint(self) -> str:
-        if self.pictures.currentWidget() is self.histogram:
+        if self.picture is self.histogram:
             return histogram.HINT
-        return category_list.HINT if self.pictures.currentWidget() is self.categories else ""
+        return category_list.HINT if self.picture is self.categories else ""
 
     def show_preview(self, preview: Preview | None) -> None:
         self._preview, plot = preview, self.histogram
@@ -123,7 +127,7 @@ class BinsView(QSplitter):
         self._size_columns()
 
     def save_picture(self) -> None:
-        if self.pictures.currentWidget() is self.histogram:
+        if self.picture is self.histogram:
             save_picture(self.histogram)
         else:
             self.chart.save_picture()
@@ -146,7 +150,7 @@ class BinsView(QSplitter):
         elif self.view_choice.count() > 1:
             self._category_view = view
         pictures = {_CATEGORIES: self.categories, _CHART: self.chart}
-        self.pictures.setCurrentWidget(pictures.get(view, plot))
+        self._pictures.setCurrentWidget(pictures.get(view, plot))
 
     def _set_edges(self, old: list[Number], edges: list[Number]) -> None:
         self.histogram.edges = edges

@@ -127,7 +127,7 @@ class CategoryList(QWidget):
         self.group.setToolTip("Give the selected categories a bin of their own")
         self.setLayout(layout := column(row(self.search, self.group), self.table, spacing=4))
         layout.setContentsMargins(0, 0, 6, 0)
-        table = self.table
+        self.setFocusProxy(table := self.table)
         table.setModel(self.model)
         table.setAlternatingRowColors(False)
         table.verticalHeader().hide()

@@ -26,9 +26,9 @@ class Stepper(QWidget):
 
     chosen = Signal(int)
 
-    def __init__(self, title: str, noun: str) -> None:
+    def __init__(self, title: str, noun: str, characters: int) -> None:
         super().__init__()
-        self.box, self._place = Choice(f"{noun.title()} shown", 13), label(role="quiet")
+        self.box, self._place = Choice(f"{noun.title()} shown", characters), label(role="quiet")
         back = IconButton("chevron-left", f"Previous {noun}", lambda: self._step(-1))
         on = IconButton("chevron-right", f"Next {noun}", lambda: self._step(1))
         self._choosers = holding(row(self.box, back, on, self._place, spacing=4))

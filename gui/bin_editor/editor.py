@@ -43,7 +43,7 @@ class BinEditor(QWidget):
         self._connect()
 
     def _build(self, corner: QWidget) -> None:
-        self.columns, self.groups = Stepper("Bins of", "column"), Stepper("in", "group")
+        self.columns, self.groups = Stepper("Bins of", "column", 11), Stepper("in", "group", 5)
         self.overview, self.bins = Overview(self, self._runs), BinsView()
         bins = self.bins
         self.histogram, self.table, self.model = bins.histogram, bins.table, bins.model
@@ -157,7 +157,8 @@ class BinEditor(QWidget):
 
     def _show_worth(self, preview: Preview) -> None:
         worth = preview.figures.information_value if preview.figures else None
-        text = "" if worth is None else f"Information value {worth:.3f}"
+        title = "IV" if preview.groups else "Information value"  # The groups take its room.
+        text = "" if worth is None else f"{title} {worth:.3f}"
         if text and (unedited := self.overview.unedited(preview)):
             text += f" (the mode's: {unedited.measures.information_value:.3f})"
         self.worth.setText(text)

@@ -163,7 +163,13 @@ class Previewer:
     def _load(self, found: Preview, fitting: Fitting, group: GroupKey) -> Preview:
         options = fitting.options.for_column(found.name)
         kinds = [isinstance(options.method, kind) for kind in (GroupingMode, PeriodMode)]
-        read_by = (found.name, options.as_of, options.time_unit, options.day_first, *kinds)
+        read_by: tuple[object, ...] = (
+            found.name,
+            options.as_of,
+            options.time_unit,
+            options.day_first,
+            *kinds,
+        )
         read_by += (datetime.date.today(),)
         if read_by != self._read_by or self._rows is None:
             rows = fitting.load(fitting.names.index(found.name))
