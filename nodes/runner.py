@@ -11,10 +11,11 @@ import time
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, Protocol, cast
 from weakref import WeakKeyDictionary
 
 import msgspec
+from ryvencore import Flow
 from ryvencore.FlowExecutor import FlowExecutor
 
 from binstudio.core.base.errors import Code, StudioError, as_studio_error
@@ -27,11 +28,21 @@ from binstudio.core.settings.parameters import Kind, Values, plain
 
 from .node import Outcome, StudioNode
 
-if TYPE_CHECKING:
-    from .experiment import Experiment
-
 _log = logging.getLogger("binstudio")
 _log.addHandler(logging.NullHandler())
+
+
+class Graph(Protocol):
+    """What running asks of an experiment."""
+
+    path: Path | None
+
+    @property
+    def nodes(self) -> list[Any]: ...
+
+    def with_upstream(self, nodes: Iterable[StudioNode]) -> list[StudioNode]: ...
+
+    def paths(self, kind: Kind) -> list[Path]: ...
 
 
 @dataclass(frozen=True)
@@ -51,8 +62,8 @@ class Step:
 
 
 class Runner(FlowExecutor):
-    def __init__(self, experiment: "Experiment") -> None:
-        super().__init__(experiment)
+    def __init__(self, experiment: Graph) -> None:
+        super().__init__(cast(Flow, experiment))
         self._experiment = experiment
         self._outcomes: WeakKeyDictionary[StudioNode, Outcome] = WeakKeyDictionary()
         self._keys: dict[StudioNode, bytes] = {}

@@ -1,5 +1,9 @@
 """How the source hangs together."""
 
+from graphlib import TopologicalSorter
+
+import grimp
+
 from binstudio.core.base.notices import collect_notices, notify_count
 from binstudio.core.base.subclasses import kinds_in
 from binstudio.core.binning.mode import Mode
@@ -16,3 +20,10 @@ def test_notices_from_pool_threads_arrive_and_add_up():
         pieces = map_chunks(lambda piece: notify_count(1, "piece"), 40 * CHUNK)
         list(map_ahead(lambda count: notify_count(count, "piece"), [100, 200]))
     assert [each.message for each in notices] == [f"{len(pieces) + 300} pieces"]
+
+
+def test_no_files_import_each_other_in_a_circle():
+    layers = (f"binstudio.{layer}" for layer in ("core", "nodes", "gui", "cli"))
+    graph = grimp.build_graph(*layers, cache_dir=None)
+    imports = {each: graph.find_modules_directly_imported_by(each) for each in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(imports) > 100

@@ -13,7 +13,6 @@ from . import column_settings
 from .fitted.column import BinValues
 from .mode import Mode, PeriodMode
 from .modes import MODES
-from .shared_settings import EventParameter as EventParameter
 from .shared_settings import SharedSettings
 
 

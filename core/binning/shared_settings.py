@@ -1,5 +1,6 @@
 """The declarations of the parameters that every binning mode shares."""
 
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Annotated, Any, TypeAlias
 
@@ -9,6 +10,7 @@ from ..columns.dates import TimeUnit
 from ..columns.names import OutputModeParameter
 from ..columns.selection import Selection, read_selection
 from ..kernels.thresholds import Closed
+from ..settings.date_parameters import DAY_FIRST
 from ..settings.parameters import About, Kind, Settings
 from . import column_settings, setting_readers
 from .fitted.column import BinValues
@@ -208,18 +210,7 @@ class SharedSettings(Settings, frozen=True, kw_only=True):
             when=("as_of", None),
         ),
     ] = "days"
-    day_first: Annotated[
-        bool | None,
-        About(
-            Kind.SWITCH,
-            "Day first",
-            "Whether 01/02/2026 is 1 February, where the dates themselves do not settle it.",
-            choices={"True": "Yes: 01/02 is 1 February", "False": "No: 01/02 is January 2"},
-            needs=Need.DATES,
-            advanced=True,
-            placeholder="Detect",
-        ),
-    ] = None
+    day_first: Annotated[bool | None, replace(DAY_FIRST, needs=Need.DATES)] = None
     min_category_rows: Annotated[
         int,
         About(

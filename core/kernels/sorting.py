@@ -25,7 +25,8 @@ def sorting_order(values: Array) -> Array:
 
     def tied_after(piece: slice) -> Array:
         keys = packed[piece.start : piece.stop + 1]
-        return np.flatnonzero((keys[1:] ^ keys[:-1]).view(np.uint64) <= place_bits) + piece.start
+        ties = np.flatnonzero((keys[1:] ^ keys[:-1]).view(np.uint64) <= place_bits)
+        return np.asarray(ties + piece.start)
 
     map_chunks(pack, len(values))
     packed.sort()

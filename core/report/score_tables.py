@@ -40,8 +40,9 @@ def terms_table(card: Scorecard) -> Table:
     return Table(
         "Scorecard columns",
         {
-            w.COLUMN: [each.name for each in (*card.fitted, *card.left_out)],
-            w.INFORMATION_VALUE: [e.information_value for e in (*card.columns, *card.left_out)],
+            w.COLUMN: [each.name for each in card.fitted] + [each.name for each in card.left_out],
+            w.INFORMATION_VALUE: [each.information_value for each in card.columns]
+            + [each.information_value for each in card.left_out],
             COEFFICIENT: [each.coefficient for each in card.columns] + gaps,
             Heading("Range of points"): [
                 *(f"{each.min():,} to {each.max():,} ({np.ptp(each):,} apart)" for each in points),

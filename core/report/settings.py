@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ..binning.settings import EventParameter
+from ..binning.shared_settings import EventParameter
 from ..columns.periods import Period
 from ..settings.parameters import About, Kind
 from ..transforms.new_data import NewDataOptions

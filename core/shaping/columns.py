@@ -11,24 +11,15 @@ from ..columns.dates import Moments, read_moments
 from ..columns.names import check_dataset, column_names, find_columns
 from ..columns.numbers import Array, NumberColumn, check_numbers, column_type, number_column
 from ..columns.periods import NO_PERIOD, Period, period_labels, period_numbers
-from ..settings.parameters import About, Kind, Settings
+from ..settings.date_parameters import DAY_FIRST
+from ..settings.parameters import Settings
 from ..settings.typed_dates import written_duration
 
 BLANK_LABEL = "(blank)"
 
 
 class DateOptions(Settings, frozen=True, kw_only=True):
-    day_first: Annotated[
-        bool | None,
-        About(
-            Kind.SWITCH,
-            "Day first",
-            "Whether 01/02/2026 is 1 February, where the dates themselves do not settle it.",
-            choices={"True": "Yes: 01/02 is 1 February", "False": "No: 01/02 is January 2"},
-            advanced=True,
-            placeholder="Detect",
-        ),
-    ] = None
+    day_first: Annotated[bool | None, DAY_FIRST] = None
 
 
 @dataclass(frozen=True)

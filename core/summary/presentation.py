@@ -111,7 +111,7 @@ def _workbook(summary: Summary) -> bytes:
         heading = book.add_format({"bold": True, "align": "right"})
         for name, pattern in formats.items():
             # In a column that is too narrow, a spreadsheet shows ### for the number.
-            at, ends = table.columns.get_loc(name), (table[name].min(), table[name].max())
+            at, ends = list(table.columns).index(name), (table[name].min(), table[name].max())
             longest = max(len(name), *(len(shown(digits, name, end)) for end in ends))
             style = book.add_format({"num_format": pattern})
             sheet.set_column(at, at, min(max(longest * 1.2 + 2, 11), 60), style)

@@ -8,6 +8,7 @@ import pandas as pd
 from ..base.errors import Code, StudioError
 from ..columns.names import column_names
 from ..columns.periods import Period
+from ..settings.date_parameters import YearStarts
 from ..settings.parameters import About, Kind, is_blank
 from ..settings.records import read_key, read_name, records_reader
 from ..shaping.columns import DateOptions
@@ -119,17 +120,7 @@ class SummaryOptions(DateOptions, frozen=True, kw_only=True):
             placeholder="No column",
         ),
     ] = None
-    year_starts: Annotated[
-        int,
-        About(
-            Kind.WHOLE,
-            "The year starts in month",
-            "For a financial year. With 4, April 2026 is in 2026/27 and in 2026/27-Q1.",
-            low=1,
-            high=12,
-            advanced=True,
-        ),
-    ] = 1
+    year_starts: YearStarts = 1
 
 
 def usual_groups(dataset: pd.DataFrame) -> list[str]:

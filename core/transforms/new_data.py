@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Annotated, Any, TypeVar
 
@@ -12,6 +13,7 @@ from ..base.notices import collect_notices
 from ..base.words import folded, joined, quoted
 from ..binning.with_bins import TransformWithBins
 from ..columns.names import AbsentColumns, check_dataset, column_names, find_columns
+from ..settings.date_parameters import DAY_FIRST
 from ..settings.parameters import About, Kind, Settings
 from .protocol import ITransform, SavedTransform
 
@@ -43,15 +45,7 @@ class NewDataOptions(Settings, frozen=True, kw_only=True):
         ),
     ] = None
     day_first: Annotated[
-        bool | None,
-        About(
-            Kind.SWITCH,
-            "Day first",
-            "Whether 01/02/2026 is 1 February, where the dates themselves do not settle it.",
-            choices={"True": "Yes: 01/02 is 1 February", "False": "No: 01/02 is January 2"},
-            advanced=True,
-            placeholder="As in fitting, or detect",
-        ),
+        bool | None, replace(DAY_FIRST, placeholder="As in fitting, or detect")
     ] = None
 
     def apply(self, transform: ITransform, dataset: pd.DataFrame) -> pd.DataFrame:

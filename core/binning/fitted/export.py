@@ -127,7 +127,9 @@ def _period_name(day: Rule, periods: Periods) -> Call:
         week = call("digits", call("iso_week", day), 2)
         return call("join", call("digits", call("iso_year", day), 4), "-W", week)
     if periods.period in ("month", "day"):
-        rest = ["-", call("digits", call("day", day), 2)] if periods.period == "day" else []
+        rest: list[Rule] = (
+            ["-", call("digits", call("day", day), 2)] if periods.period == "day" else []
+        )
         return call("join", call("digits", year, 4), "-", call("digits", month, 2), *rest)
     months = call("subtract", call("add", call("multiply", year, 12), month), periods.year_starts)
     parts: list[Rule] = [call("digits", year, 4)]

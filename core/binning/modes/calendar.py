@@ -1,6 +1,7 @@
 from typing import Annotated
 
 from ...columns.periods import Period
+from ...settings.date_parameters import YearStarts
 from ...settings.parameters import About, Kind
 from ..fitted.partitions import Periods
 from ..mode import PeriodMode
@@ -23,17 +24,7 @@ class Calendar(PeriodMode, frozen=True):
             choices={each: each.title() for each in ("year", "quarter", "month", "week", "day")},
         ),
     ] = "month"
-    year_starts: Annotated[
-        int,
-        About(
-            Kind.WHOLE,
-            "The year starts in month",
-            "For a financial year. With 4, April 2026 is in 2026/27 and in 2026/27-Q1.",
-            low=1,
-            high=12,
-            advanced=True,
-        ),
-    ] = 1
+    year_starts: YearStarts = 1
 
     def calendar(self) -> Periods:
         return Periods(period=self.period, year_starts=self.year_starts)

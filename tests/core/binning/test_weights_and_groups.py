@@ -94,6 +94,7 @@ def test_each_group_is_fitted_as_if_it_were_the_whole(mode, seed, how, weight, t
 
 @pytest.mark.parametrize("rows", [40, 3000, 200_000])
 def test_weighted_quantiles_are_scikit_learns(rows):
+    pytest.importorskip("sklearn", minversion="1.7")  # Before it, this kind was not offered.
     random = np.random.default_rng(rows)
     table = pd.DataFrame({"x": random.normal(size=rows), "w": random.integers(0, 4, rows)})
     peer = KBinsDiscretizer(5, quantile_method="averaged_inverted_cdf", subsample=None)
