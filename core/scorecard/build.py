@@ -40,6 +40,8 @@ def build_scorecard(
 
 
 def fit_scorecard(dataset: pd.DataFrame, bins: ITransform, options: ScorecardOptions) -> Scorecard:
+    from threadpoolctl import threadpool_limits
+
     if not isinstance(bins, BinningTransform):
         message = "A scorecard needs a transformation from Group Data into Bins."
         raise StudioError(Code.WRONG_TYPE, message)
@@ -53,7 +55,9 @@ def fit_scorecard(dataset: pd.DataFrame, bins: ITransform, options: ScorecardOpt
         target.is_event,
         counts * (np.count_nonzero(counts) / counts.sum()),
     )
-    kept, model, left_out = choose(candidates, design, options.min_iv)
+    # Beside other busy threads, those of BLAS spin and make this several times slower.
+    with threadpool_limits(1, "blas"):
+        kept, model, left_out = choose(candidates, design, options.min_iv)
     if not kept:
         raise _nothing_left(left_out)
     _notify_of_doubts(kept, left_out, model.is_restrained, options)

@@ -8,7 +8,7 @@ import numpy as np
 from ..base.progress import checkpoint
 from ..columns.numbers import Array
 
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 8192
 _MOST_STEPS = 20
 # Each step squares the error, so about 1e-8 remains after one this small.
 _SETTLED = 1e-4
