@@ -44,6 +44,8 @@ def test_every_edit_undoes_and_redoes_in_one_step(opened):
         user.type("New name", widget)
         user.keys("Return")
 
+    user.page.form.go_to("categorical")
+    user.settle()
     edits = [
         lambda: user.fill("n_bins", 25),
         lambda: user.choose("mode", "Equal Width"),
