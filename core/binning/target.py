@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.errors import Code, StudioError
+from ..base.notices import notify
 from ..base.words import folded, listed, quoted
 from ..columns.classes import Classes, class_name, classify
 from ..columns.diagnosis import diagnose, mostly_numbers
@@ -14,6 +15,7 @@ from ..columns.numbers import Array, check_numbers, column_type, number_column
 from ..kernels.totals import bin_counts, bin_sums
 
 MOST_NUMERIC_CLASSES = 20
+_NO_OUTCOME = frozenset({"na", "n/a", "#n/a", "nan", "null", "?", "-"})
 
 
 def check_not_a_mistyped_amount(column: pd.Series, classes: Classes, field: str) -> None:
@@ -76,7 +78,10 @@ class Target:
 
     def require_two_classes(self, needed_by: str, advice: str) -> None:
         if self.event is None:
-            found = "many values" if self.is_continuous else len(self.classes)
+            found = "many values"
+            if not self.is_continuous:
+                found = f"{len(self.classes) or 'none'}"
+                found += f": {listed(self.classes, most=5)}" if self.classes else ""
             raise StudioError(
                 Code.WRONG_TYPE,
                 f"{needed_by} needs a target with exactly two classes, such as good and bad, but "
@@ -131,7 +136,13 @@ class _Readings:
     def classes(self) -> Classes:
         classes = classify(self._column)
         check_not_a_mistyped_amount(self._column, classes, "target")
-        return classes
+        outcomes = [name for name in classes.names if folded(name) not in _NO_OUTCOME]
+        if not len(classes.names) > len(outcomes) == 2:  # Among more, NA may be North America.
+            return classes
+        marks = listed((name for name in classes.names if name not in outcomes), "or")
+        notify(f"Rows where {quoted(self._column.name)} is {marks} count as having no target.")
+        places = [outcomes.index(name) if name in outcomes else -1 for name in classes.names]
+        return Classes(np.array([*places, -1], np.int8)[classes.codes], outcomes)
 
     @property
     def is_continuous(self) -> bool:

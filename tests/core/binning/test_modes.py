@@ -235,3 +235,18 @@ def test_chosen_percentiles_are_numpys():
 def test_standard_deviations_are_the_populations():
     assert fit([2, 4, 4, 4, 5, 5, 7, 9], mode="std_dev")[1] == [1, 3, 5, 7, 9]
     assert fit([0.1, 0.2, 0.3], mode="std_dev", steps=[0]) == ([1, 1, 2], [0.2])
+
+
+@pytest.mark.parametrize("mode", ["entropy_mdl", "decision_tree", "monotonic"])
+def test_na_beside_two_classes_is_no_outcome(mode):
+    outcomes = ["No"] * 29 + ["Yes", "No"] + ["Yes"] * 29
+    marked = [*outcomes, *["NA"] * 20, "null"]
+    assert fit(range(81), marked, mode=mode)[1] == fit(range(60), outcomes, mode=mode)[1] != []
+    assert '"NA" or "null" count as having no target' in notices_of(
+        fit, range(81), marked, mode=mode
+    )
+
+
+def test_a_target_of_too_many_classes_is_refused_with_their_names():
+    error = error_of(fit, range(4), ["EU", "NA", "Asia", "Africa"], mode="monotonic")
+    assert 'has 4: "Africa", "Asia", "EU" and "NA".' in error.message
