@@ -36,7 +36,10 @@ class Totals:
 
 @dataclass(frozen=True)
 class _Sums:
-    """Some rows, with the count of the rows before each and their sums, column by column."""
+    """Some rows, with the count of the rows before each and their sums, column by column.
+
+    The sums start with the count of the rows that hold any number.
+    """
 
     rows: Places
     counts: Places
@@ -76,7 +79,7 @@ def find_totals(
     is_named = np.isin(sums.rows, named)
     # A plain Total may have a mean or a rate in some of its columns.
     is_plain = np.isin(sums.rows, [row.number for row in glanced if is_only_total(row)])
-    added = _rows_added(sums, is_named | is_blank, is_plain, len(body))
+    added = _rows_added(sums, is_named | is_blank, is_plain)
     adds_up, figures = added > 0, np.isfinite(sums.values).sum(axis=1)
     is_pattern = adds_up[is_blank].all() and np.count_nonzero(adds_up) > 1
     is_clear = (added > 1) & (figures > 1) | (added > 2) & adds_up[is_blank].all() | is_pattern
@@ -115,11 +118,12 @@ def _sums(
         )
         counts = done + np.arange(len(values))
         is_blank = np.isfinite(values).sum(axis=1) > 0
+        filled = np.column_stack([is_blank, np.nan_to_num(values)])
         for place in header.label_places:
             is_blank &= (
                 block.column(place, picked).str.strip_chars().fill_null("").eq("").to_numpy()
             )
-        numbers, filled = body.at(counts), np.nan_to_num(values)
+        numbers = body.at(counts)
         chosen = np.isin(numbers, wanted) | (is_blank & with_blanks)
         running = filled.cumsum(axis=0)
         before = running[chosen] - filled[chosen]
@@ -135,15 +139,15 @@ def _sums(
     *parts, befores, wholes = zip(*rows.visit(body, in_block), strict=True)
     numbers, counts, values, is_blank = map(np.concatenate, parts)
     with np.errstate(over="ignore", invalid="ignore"):
-        earlier = np.cumsum([np.zeros(len(header.numeric)), *wholes], axis=0)
+        earlier = np.cumsum([np.zeros_like(wholes[0]), *wholes], axis=0)
         before = np.concatenate([own + other for own, other in zip(befores, earlier, strict=False)])
     return _Sums(numbers, counts, values, before, earlier[-1]), is_blank
 
 
 def _rows_added(
-    sums: _Sums, may_close_group: NDArray[np.bool_], is_plain: NDArray[np.bool_], count: int
+    sums: _Sums, may_close_group: NDArray[np.bool_], is_plain: NDArray[np.bool_]
 ) -> Places:
-    """How many rows each one is the sum of: those since the last such row, or all the others."""
+    """How many rows of numbers each one adds up: those since the last such row, or all others."""
     added = np.zeros(len(sums.rows), np.intp)
     values, plain = sums.values.tolist(), is_plain.tolist()
     # With the count of rows first: what the totals so far hold, and where each level's group began.
@@ -152,17 +156,17 @@ def _rows_added(
     for at in np.flatnonzero(may_close_group).tolist():
         here = _less([int(sums.counts[at]), *sums.before[at].tolist()], in_totals)
         for level, start in enumerate(starts):
-            rows, *group = _less(here, start)
+            rows, with_numbers, *group = _less(here, start)
             if rows and _matches(values[at], group, plain[at], may_be_zero=in_totals[0] > 0):
-                added[at] = rows
-                in_totals = _less(in_totals, [-1, *(-np.nan_to_num(values[at])).tolist()])
+                added[at] = max(with_numbers, 1)
+                in_totals = _less(in_totals, [-1, -1, *(-np.nan_to_num(values[at])).tolist()])
                 closed = min(level + 1, _LEVELS - 1)
                 starts[:closed] = [here] * closed
                 break
-    rows, *whole = _less([count - 1, *sums.whole.tolist()], in_totals)
+    with_numbers, *whole = _less(sums.whole.tolist(), in_totals[1:])
     for at in np.flatnonzero(added == 0).tolist():
         if _matches(values[at], _less(whole, values[at]), plain[at], may_be_zero=False):
-            added[at] = rows
+            added[at] = with_numbers - 1
     return added
 
 

@@ -197,3 +197,7 @@ def test_a_file_that_cannot_be_read_still_shows_its_rows(saved):
 
 def test_a_first_row_with_a_code_like_the_others_is_data(saved):
     assert len(read_table(saved(HEAD + "S1,shut,ask Jo\nS2,1,2\nS3,5,4\nS4,9,9\nS5,2,7\n"))) == 5
+
+
+def test_a_number_that_repeats_the_only_one_above_is_no_total(saved):
+    assert len(read_table(saved("shop,a\nAsh,\nBay,\nCove,7\nDale,\n,7\n"))) == 5
