@@ -69,6 +69,10 @@ def loans(rows, numbers):
     return table.assign(bad=random.logistic(size=rows) + table["x0"] / 40 > 3)
 
 
+def report(what, taken):
+    print_row(what, "100 ms", ms(taken))
+
+
 def one_column(bench, folder, rows=1_000_000):
     random = np.random.default_rng()
     table = loans(rows, 3).assign(
@@ -79,9 +83,6 @@ def one_column(bench, folder, rows=1_000_000):
     )
     bench.open(folder, table, columns=["x0", "x1", "x2"])
     editor = bench.editor
-
-    def report(what, taken):
-        print_row(what, "100 ms", ms(taken))
 
     for weight in (None, "weight"):
         modes = [key for key, mode in MODES.items() if issubclass(mode, EdgeMode)]
@@ -111,14 +112,17 @@ def one_column(bench, folder, rows=1_000_000):
 
 def many_columns(bench, folder):
     bench.open(folder, loans(200_000, 60))
+    bench.window.toggle_enlarged()
+    bench.settle()
     began = time.perf_counter()
     pause = bench.pause(lambda: bench.change(mode="monotonic"))
     print_row("Filling the list, Monotonic, 200,000 x 60", "", ms(time.perf_counter() - began))
-    print_row("Longest pause meanwhile", "100 ms", ms(pause))
+    report("Longest pause meanwhile", pause)
+    report("Walking to the next of them", bench.answer(lambda: bench.editor.show_column("x1")))
     bench.change(per_column={f"x{n}": {"edited_edges": [30, 50]} for n in range(20)})
     bench.settle()
     taken = bench.answer(lambda: bench.editor.histogram.edited.emit([30, 50], [30, 60]))
-    print_row("Moving an edge, with 20 of those columns edited", "100 ms", ms(taken))
+    report("Moving an edge, with 20 of them edited", taken)
 
 
 def main():

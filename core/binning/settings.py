@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Self
 
 from ..base.errors import Code, StudioError
@@ -16,7 +17,7 @@ from .modes import MODES
 from .shared_settings import SharedSettings
 
 
-class BinningOptions(SharedSettings, frozen=True, kw_only=True):
+class BinningOptions(SharedSettings, frozen=True, kw_only=True, dict=True):
     method: Mode
     """The chosen mode, holding its own parameters."""
     values: Values
@@ -45,7 +46,15 @@ class BinningOptions(SharedSettings, frozen=True, kw_only=True):
         """The settings that hold for this column."""
         if not column_settings.has_any(self.values):
             return self
-        return self.read(column_settings.values_for(self.values, name))
+        key = name if column_settings.own_values(self.values, name) else None
+        if key not in self._by_column:
+            self._by_column[key] = self.read(column_settings.values_for(self.values, name))
+        return self._by_column[key]
+
+    @cached_property
+    def _by_column(self) -> dict[str | None, Self]:
+        """Each is read once, and those with no settings of their own share one."""
+        return {}
 
     def changed_for(self, columns: Sequence[str], changes: Values) -> Values:
         """The changes to the node that would make these for just some of its columns."""

@@ -194,6 +194,8 @@ def is_blank(raw: object) -> bool:
 
 def plain(raw: Any) -> Any:
     """NumPy, pandas and path objects as the lists, numbers and text that JSON knows."""
+    if type(raw) in (str, int, float):  # First, for a column's groups may list thousands.
+        return raw
     if isinstance(raw, os.PathLike):
         return os.fspath(raw)
     if isinstance(raw, Mapping):

@@ -139,21 +139,27 @@ class BinEditor(QWidget):
         self.histogram.is_editable = preview.error is None or types_edges
         self._show_picture(preview.has_picture)
         self._advise(preview)
+        self._tell_pane(preview)
 
     def _show_summary(self, summary: Summary) -> None:
-        if self.preview and (summary.error or summary.name == self.preview.name):
-            self._advise(self.preview)
+        if (preview := self.preview) and (summary.error or summary.name == preview.name):
+            self._advise(preview)
+            if summary.error:
+                self._tell_pane(preview)
 
     def _advise(self, preview: Preview) -> None:
         assert self.node
-        edits, summaries = Edits(self.node.values, preview), self.overview.survey.summaries
-        errors = (summaries[name].error for name in preview.columns if name in summaries)
-        refusal = next(filter(None, errors), None)
-        advice = advice_for(preview, edits, summaries.get(preview.name), refusal, self.bins.hint)
+        edits, summary = (
+            Edits(self.node.values, preview),
+            self.overview.survey.summaries.get(preview.name),
+        )
+        advice = advice_for(preview, edits, summary, self.overview.refusal(preview), self.bins.hint)
         (self.advice if preview.has_picture else self.message).show_advice(advice, edits.can_reset)
         self._show_worth(preview)
+
+    def _tell_pane(self, preview: Preview) -> None:
         own = preview.error if preview.name in preview.columns else None
-        self.learnt.emit(own or refusal, preview.detected)
+        self.learnt.emit(own or self.overview.refusal(preview), preview.detected)
 
     def _show_worth(self, preview: Preview) -> None:
         worth = preview.figures.information_value if preview.figures else None

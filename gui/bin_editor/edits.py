@@ -47,10 +47,10 @@ class Edits:
     @property
     def is_edited(self) -> bool:
         """Whether the mode no longer sets the bins shown."""
-        edges = self._setting("edited_edges")
+        edges = self._settings.get("edited_edges")
         if isinstance(edges, dict):
             edges = {folded(key): each for key, each in edges.items()}.get(folded(self._group))
-        return edges is not None or self._setting("edited_groups") is not None
+        return edges is not None or self._settings.get("edited_groups") is not None
 
     @property
     def can_reset(self) -> bool:

@@ -2,6 +2,7 @@
 
 from qtpy.QtCore import QObject, Signal
 
+from binstudio.core.base.errors import StudioError
 from binstudio.core.base.words import folded
 from binstudio.core.binning import column_settings
 from binstudio.core.binning.fit import Fitting
@@ -78,6 +79,11 @@ class Overview(QObject):
         """The mode's own bins for a column that was edited, once they are known."""
         summary = self.survey.summaries.get(preview.name)
         return summary.unedited.get(preview.group) if summary else None
+
+    def refusal(self, preview: Preview) -> StudioError | None:
+        """What Run would fail on, in the columns that have been surveyed so far."""
+        found = self.survey.summaries
+        return next(filter(None, (found[n].error for n in preview.columns if n in found)), None)
 
     def set_room(self, width: int, is_enlarged: bool) -> None:
         was_hidden, self._room, self._is_enlarged = self.list.isHidden(), width, is_enlarged

@@ -128,8 +128,11 @@ def _by_rate(
     rates = measures.target_means if by_mean else measures.event_rates
 
     def rank(name: str | None) -> tuple[float, str]:
-        weights = measures.target_weights[members[name]]
-        rate = (rates[members[name]] * (weights / weights.sum())).sum()
+        if name is None:
+            weights = measures.target_weights[rare]
+            rate = (rates[rare] * (weights / weights.sum())).sum()
+        else:
+            rate = rates[seen[name]]
         return float(f"{rate:.{_DIGITS}g}"), folded(name or OTHER_LABEL)
 
     order = sorted(members, key=rank)
