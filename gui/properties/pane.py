@@ -135,7 +135,9 @@ class NodePage(QWidget):
             hidden = hidden | scoped.hidden
             detected = {**context.detected, **_written_as(values)}
             context = replace(context, notes=context.notes | scoped.notes, detected=detected)
-        self.form.show_values(values, context, errors, hidden)
+        # An error that has a cure is said once, beside its button.
+        faults = [e for e in errors if not (e.remedy and self._document.cured_by(node, e.remedy))]
+        self.form.show_values(values, context, faults, hidden)
         # What is wrong with a value itself is said at its field, and only there.
         at_fields = [
             e

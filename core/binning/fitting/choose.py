@@ -5,10 +5,10 @@ from collections.abc import Collection
 import pandas as pd
 
 from ...base.errors import Code, Remedy, StudioError
-from ...base.words import folded
+from ...base.words import folded, listed, quoted
 from ...columns.classes import classify
 from ...columns.dates import read_moments
-from ...columns.diagnosis import mostly_numbers, wholly_blank
+from ...columns.diagnosis import diagnose, mostly_numbers, wholly_blank
 from ...columns.names import column_names, find_columns
 from ...columns.numbers import check_numbers, column_type, column_types, number_column
 from ...columns.selection import select, select_numbers
@@ -130,18 +130,23 @@ def _check_types(columns: list[pd.Series], options: BinningOptions) -> None:
     try:
         check_numbers(numbers, "columns")
     except StudioError as error:
-        words = [
-            str(column.name)
-            for column in numbers
-            if column_type(column) in _CATEGORIES
-            and not (mostly_numbers(column) or wholly_blank(column))
-        ]
-        if error.remedy or not words:
+        if error.remedy or not (words := list(filter(_holds_words, numbers))):
             raise
-        label = "Group its categories" if len(words) == 1 else "Group their categories"
-        remedy = Remedy(label, changes=options.changed_for(words, {"mode": "categories"}))
-        message = error.message.replace("Choose columns of numbers.", _GROUP_THEM)
-        raise StudioError(error.code, message, error.field, remedy) from None
+        raise _offer_to_group(words, options) from None
 
 
-_GROUP_THEM = "Use the Group Categories mode for text, or choose columns of numbers."
+def _holds_words(column: pd.Series) -> bool:
+    is_meant_as_numbers = mostly_numbers(column) or wholly_blank(column)
+    return column_type(column) in _CATEGORIES and not is_meant_as_numbers
+
+
+def _offer_to_group(columns: list[pd.Series], options: BinningOptions) -> StudioError:
+    first, *others = names = [str(column.name) for column in columns]
+    is_text = column_type(columns[0]) == "text"
+    reason = diagnose(columns[0]).reason if is_text else "holds categories, not numbers."
+    message = f"Column {quoted(first)} {reason}"
+    if others:
+        message += f" {listed(others, most=len(others))} cannot be cut at edges either."
+    label = "Group their categories" if others else "Group its categories"
+    remedy = Remedy(label, changes=options.changed_for(names, {"mode": "categories"}))
+    return StudioError(Code.WRONG_TYPE, f"{message} Use Group Categories.", "columns", remedy)
