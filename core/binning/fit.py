@@ -79,7 +79,7 @@ class Fitting:
             if (
                 places is None
                 or is_sparse(self.dataset.iloc[:, place])
-                or (is_calendar and self.weight)
+                or (is_calendar and self.within)
             ):
                 made[place, fitted.new_name] = fitted.apply(Inputs(self.dataset, [fitted]))
             else:

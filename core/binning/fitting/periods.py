@@ -19,8 +19,8 @@ _LONGEST_GAP_KEPT = 60
 def span_periods(rows: MemoryRows, options: BinningOptions) -> Parts:
     assert isinstance(options.method, PeriodMode) and isinstance(rows.cells, NumberColumn)
     calendar = options.method.calendar()
-    cells = rows.cells if rows.weights is None else rows.cells.take(rows.weights.nonzero()[0])
-    held = calendar.held_by(cells, rows.scale.suitable(options.special_values or ()))
+    # Rows of weight 0 count too: they are written as their periods, so tables must show those.
+    held = calendar.held_by(rows.cells, rows.scale.suitable(options.special_values or ()))
     gaps = [range(low, high) for low, high in pairwise(held) if high - low <= _LONGEST_GAP_KEPT]
     numbers = sorted({*held, *(number for gap in gaps for number in gap)})
     limits.check(len(numbers) + 1, limits.BINS, f"{quoted(rows.name)} spans", "periods", "period")

@@ -87,3 +87,17 @@ def test_day_first_answers_what_nothing_settles():
     assert error_of(fit, ["01/02/2026"], mode="calendar").field == "day_first"
     assert fit(["01/02/2026"], mode="calendar", day_first=True)[0] == ["2026-02"]
     assert fit(["01/02/2026"], mode="calendar", day_first=False)[0] == ["2026-01"]
+
+
+def test_a_period_with_only_weightless_rows_has_a_bin_of_its_own():
+    table = pd.DataFrame({"x": ["2026-01-31", "2026-02-01"], "w": [1, 0]})
+    result, transform = group_data_into_bins(table, mode="calendar", weight="w")
+    held = [each.value for each in transform.columns[0].bins if each.totals.rows]
+    assert cells(result["x_quantized"]) == held == ["2026-01", "2026-02"]
+
+
+def test_periods_within_groups_are_written_just_as_apply_writes_them():
+    table = pd.DataFrame({"x": ["2026-01-31", "2026-02-01"], "shop": ["a", "b"]})
+    options = {"mode": "calendar", "within": ["shop"], "bin_values": "numbered_range"}
+    result, transform = group_data_into_bins(table, **options)
+    pd.testing.assert_frame_equal(result, transform.apply(table))
