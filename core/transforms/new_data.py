@@ -88,8 +88,10 @@ class NewDataOptions(Settings, frozen=True, kw_only=True):
             guesses = _guesses(error.absent, _spare_columns(transform, dataset))
             pairs = [f"{quoted(other)} for {quoted(name)}" for name, other in guesses.items()]
             changes = {"use_instead": (self.use_instead or {}) | guesses}
-            remedy = Remedy(f"Use {joined(pairs)}", changes=changes) if guesses else None
-            message = f"{error.message} If it has another name here, set Use instead."
+            label = "Use that column" if len(guesses) == 1 else "Use those columns"
+            guess = f", perhaps to {joined(pairs)}" * bool(pairs)
+            message = f"{error.message} If the name differs here, set Use instead{guess}."
+            remedy = Remedy(label, changes=changes) if guesses else None
             raise StudioError(error.code, message, "use_instead", remedy) from None
 
     def _stand_ins(self, dataset: pd.DataFrame) -> dict[str, int]:

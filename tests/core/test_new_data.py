@@ -32,8 +32,8 @@ def bins(**options):
     ],
 )
 def test_a_stand_in_gives_what_the_column_would(transform, names):
-    remedy = error_of(NewDataOptions().apply, transform, NEW).remedy
-    assert remedy.label == 'Use "years" for "age"' and NewDataOptions(**remedy.changes) == YEARS
+    error = error_of(NewDataOptions().apply, transform, NEW)
+    assert '"years" for "age"' in error.message and NewDataOptions(**error.remedy.changes) == YEARS
     expected = transform.apply(TRAIN).set_axis(names, axis=1)
     pd.testing.assert_frame_equal(YEARS.apply(transform, NEW), expected)
 

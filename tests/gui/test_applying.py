@@ -44,7 +44,7 @@ def test_a_missing_column_is_replaced_by_one_click_or_by_choosing(user, tmp_path
     user.choose(user.page.form.findChild(QComboBox), "size")
     user.keys("F5")
     user.select(first)
-    user.press('Use "Age in years" for "age"', user.page)
+    user.press("Use that column", user.page)
     user.keys("F5")
     assert (new_column(user, first), new_column(user, second)) == ([1], [2])
     assert first.values["use_instead"] == {"age": "Age in years"}
