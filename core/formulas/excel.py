@@ -28,23 +28,19 @@ class TooLong(StudioError):
         super().__init__(Code.FAILED, f"{message} Export a lookup-table workbook (-o BOOK.xlsx).")
 
 
-def to_formulas(
-    transform: ITransform, header_cell: str = "A1", places: Mapping[str, int] | None = None
-) -> dict[str, str]:
+class Formulas:
     """For each new column, a formula for the row under the header.
 
     The fitted data's names start in `header_cell`. `places` gives the sheet's column, counted from
-    0, for those that are known to stand elsewhere. Formulas that refer to each other expect to
-    stand next to the last of them.
+    0, for those that are known to stand elsewhere. Formulas that refer to each other must stand
+    side by side, with the first one's name in `first_cell`.
     """
-    return Formulas(transform, header_cell, places).by_name
-
-
-class Formulas:
-    """To paste in one row, starting in `first_cell` if they refer to each other."""
 
     def __init__(
-        self, transform: ITransform, header_cell: str, places: Mapping[str, int] | None = None
+        self,
+        transform: ITransform,
+        header_cell: str = "A1",
+        places: Mapping[str, int] | None = None,
     ) -> None:
         if not re.fullmatch("[A-Z]{1,3}[1-9][0-9]{0,5}", cell := header_cell.strip().upper()):
             raise StudioError(Code.UNREADABLE, f"{quoted(cell)} is not a cell such as B4.")

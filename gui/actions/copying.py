@@ -1,5 +1,9 @@
 """Putting a transformation on the clipboard, as SQL or as Excel formulas."""
 
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
 from qtpy.QtCore import QLocale, QObject, Signal
 from qtpy.QtWidgets import QApplication, QWidget
 
@@ -13,6 +17,9 @@ from binstudio.core.tables.text.formula_guard import needs_guard, with_apostroph
 from ..session.runs import Runs
 from ..widgets import dialogs
 from .saving import Saving
+
+if TYPE_CHECKING:
+    from binstudio.core.formulas.excel import Formulas
 
 _SAVE_WORKBOOK, _COPY_ANYWAY = "Save Workbook...", "Copy Anyway"
 _FOREIGN_EXCEL = (
@@ -48,13 +55,18 @@ class Copying(QObject):
         places = (
             dict(zip(column_names(source.values), source.places, strict=True)) if source else None
         )
-        try:
-            with collect_notices():
-                made = Formulas(transform, f"A{row}", places)
-        except TooLong:
+
+        def write() -> Formulas | None:
+            with suppress(TooLong), collect_notices():
+                return Formulas(transform, f"A{row}", places)
+            return None
+
+        self._runs.start_task("Writing formulas", write, partial(self._paste_ready, transform, row))
+
+    def _paste_ready(self, transform: ITransform, row: int, made: "Formulas | None") -> None:
+        if made is None:
             self._offer_workbook(transform, "The formula does not fit in a cell.")
-            return
-        if _is_english() or self._offer_workbook(transform, _FOREIGN_EXCEL, _COPY_ANYWAY):
+        elif _is_english() or self._offer_workbook(transform, _FOREIGN_EXCEL, _COPY_ANYWAY):
             names = pl.Series([" ".join(n.split()).lstrip('"') for n in made.by_name])
             names = with_apostrophes(names, needs_guard(names))
             text = "\t".join(names) + "\n" + "\t".join(made.by_name.values())

@@ -10,7 +10,7 @@ from export_kinds import export_cases, fitted_kinds, scorecards
 
 from binstudio.core import group_data_into_bins
 from binstudio.core.formulas.dialects import DIALECTS
-from binstudio.core.formulas.excel import to_formulas
+from binstudio.core.formulas.excel import Formulas
 from binstudio.core.formulas.sql import to_sql
 from binstudio.core.transforms.clusters import ClusterOptions, fit_clusters
 from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
@@ -56,11 +56,9 @@ def test_every_kind_parses_in_the_dialects_that_are_not_run(dialect):
 
 
 def test_what_cannot_be_exported_says_so():
-    assert (
-        "cannot be exported" in error_of(to_formulas, fit_clusters(TRAIN, ClusterOptions())).message
-    )
+    assert "cannot be exported" in error_of(Formulas, fit_clusters(TRAIN, ClusterOptions())).message
     _, many = group_data_into_bins(TRAIN, mode="equal_width", n_bins=900)
-    assert "workbook" in error_of(to_formulas, many).message
+    assert "workbook" in error_of(Formulas, many).message
     _, odd = group_data_into_bins(TRAIN, n_bins=1, names=["${env:HOME}"])
     assert "keep as text" in error_of(to_sql, odd, "spark", "t").message
 
@@ -102,7 +100,7 @@ def test_dates_as_categories_are_refused():
     days = pd.DataFrame({"x": pd.to_datetime(["2024-01-02"])})
     flags = fit_indicators(days, IndicatorOptions(columns=["x"]))
     assert "are dates" in error_of(to_sql, flags, "duckdb", "a").message
-    assert "are dates" in error_of(to_formulas, flags).message
+    assert "are dates" in error_of(Formulas, flags).message
 
 
 @pytest.mark.parametrize(
@@ -127,7 +125,7 @@ def test_a_table_may_be_named_as_a_database_tool_copies_it():
 
 def test_a_formula_suits_a_header_that_is_not_in_the_corner():
     _, bins = group_data_into_bins(pd.DataFrame({"id": ["a", "b"], "x": [1, 2]}), n_bins=2)
-    assert "ISNUMBER(B2)" in to_formulas(bins)["x_quantized"]
-    assert "ISNUMBER(C5)" in to_formulas(bins, "b4")["x_quantized"]
-    assert "ISNUMBER(F5)" in to_formulas(bins, "A4", {"x": 5})["x_quantized"]
-    assert "such as B4" in error_of(to_formulas, bins, "4").message
+    assert "ISNUMBER(B2)" in Formulas(bins).by_name["x_quantized"]
+    assert "ISNUMBER(C5)" in Formulas(bins, "b4").by_name["x_quantized"]
+    assert "ISNUMBER(F5)" in Formulas(bins, "A4", {"x": 5}).by_name["x_quantized"]
+    assert "such as B4" in error_of(Formulas, bins, "4").message

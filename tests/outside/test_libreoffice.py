@@ -13,7 +13,7 @@ from export_kinds import export_cases
 from random_settings import SEEDS, random_settings, random_table
 
 from binstudio.core import group_data_into_bins, read_table, write_table
-from binstudio.core.formulas.excel import TooLong, save_lookup_workbook, to_formulas
+from binstudio.core.formulas.excel import Formulas, TooLong, save_lookup_workbook
 from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
 from support import columns, command
 
@@ -94,7 +94,7 @@ def check_in_sheets(convert, folder, cases):
         books = {lookup: openpyxl.load_workbook(lookup)}
         books[lookup].active.delete_rows(len(new) + 2, 1000)
         with suppress(TooLong):
-            books[folder / f"pasted{number}.xlsx"] = pasted(to_formulas(transform), new)
+            books[folder / f"pasted{number}.xlsx"] = pasted(Formulas(transform).by_name, new)
         for path, book in books.items():
             headings = [cell.value for cell in book.active[1]]
             for name in set(new) & set(headings):
