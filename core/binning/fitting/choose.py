@@ -130,7 +130,8 @@ def _check_types(columns: list[pd.Series], options: BinningOptions) -> None:
     try:
         check_numbers(numbers, "columns")
     except StudioError as error:
-        if error.remedy or not (words := list(filter(_holds_words, numbers))):
+        words = list(filter(_holds_words, numbers))
+        if error.remedy or not words or any(map(mostly_numbers, numbers)):
             raise
         raise _offer_to_group(words, options) from None
 
