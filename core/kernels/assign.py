@@ -58,18 +58,17 @@ def assign(
 
     def work(piece: slice) -> int:
         chunk, out = values[piece], codes[piece]
-        extremes = np.array([chunk.min(), chunk.max()])
         count_limits_below(chunk, out)
         if below_all:
             out += below_all
         for offset, special in enumerate(special_values):
             _mark(out, equals(chunk, special), first_special + offset)
-        has_nan = np.isnan(extremes[0])
+        has_nan = np.isnan(top := chunk.max())
         if has_nan or column.blanks is not None:
             _mark(
                 out, np.isnan(chunk) if column.blanks is None else column.blanks[piece], blank_code
             )
-        if is_outside and (has_nan or is_outside(extremes).any()):
+        if is_outside and (has_nan or is_outside(np.array([chunk.min(), top])).any()):
             return int(np.count_nonzero(is_outside(chunk) & (out < first_special)))
         return 0
 

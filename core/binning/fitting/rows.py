@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+import msgspec
 import numpy as np
 
 from ...base.decimals import Number
@@ -71,7 +72,11 @@ class MemoryRows:
         return self._sample(closed, codes, self.target, NO_SHARES)
 
     def total(self, binning: Binning, with_means: bool) -> tuple[list[Totals], Array]:
-        with collect_notices():  # These are the very rows that were fitted.
+        # These are the very rows that were fitted, so none is unforeseen or needs looking for.
+        if isinstance(binning.partition, Intervals):
+            unranged = msgspec.structs.replace(binning.partition, fitted_range=None)
+            binning = msgspec.structs.replace(binning, partition=unranged)
+        with collect_notices():
             places = binning.place(self.cells, self.name, self.scale)
         if not (self.target or with_means) and (rows := self._known_rows(binning)) is not None:
             return totals_from({"rows": rows, "weight": rows}), places
