@@ -81,8 +81,10 @@ QLineEdit:focus, QComboBox:focus, QPlainTextEdit:focus, QPushButton:focus, QTool
   border: 1px solid $accent }
 QComboBox { combobox-popup: 0 } QComboBox::drop-down { border: none; width: 22px }
 QComboBox::down-arrow { image: url("$art/chevron.svg"); width: 11px }
+QTableView::indicator,
 QCheckBox::indicator, QListView::indicator { width: 14px; height: 14px; border-radius: 3px;
   border: 1px solid $wire; background: $card }
+QTableView::indicator:checked,
 QCheckBox::indicator:checked, QListView::indicator:checked { background: $button;
   border-color: $button; image: url("$art/tick.svg") }
 QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px }
