@@ -68,11 +68,15 @@ class Source:
             return bool(new.equals(old if rows is None else old.take(rows)))
 
         by_name = {name: origin for origin, name in enumerate(own)}
-        renamed = [by_name[name] for name in by_name.keys() - set(names) if name in self.plans]
-        candidates = ([by_name[name]] if name in by_name else sorted(renamed) for name in names)
+        kept = {
+            place: by_name[name]
+            for place, name in enumerate(names)
+            if name in by_name and is_same(place, by_name[name])
+        }
+        renamed = sorted({by_name[name] for name in own if name in self.plans} - set(kept.values()))
         return [
-            next((origin for origin in each if is_same(place, origin)), None)
-            for place, each in enumerate(candidates)
+            kept[place] if place in kept else next((o for o in renamed if is_same(place, o)), None)
+            for place in range(len(names))
         ]
 
     def has_all_rows(self, dataset: pd.DataFrame) -> bool:

@@ -86,6 +86,7 @@ def test_a_changed_cell_never_gets_its_old_spelling():
     [
         (lambda table: table.iloc[[2, 0, 0]], "a,b\n3.0,z\n1.10,x\n1.10,x\n"),
         (lambda table: table[["b", "a"]].rename(columns={"a": "c"}), "b,c\nx,1.10\n,1.1\nz,3.0\n"),
+        (lambda table: table.set_axis(["c", "a"], axis=1), "c,a\n1.10,x\n1.1,\n3.0,z\n"),
         (lambda table: table[1:].reset_index(drop=True), "a,b\n1.1,\n3,z\n"),
         (lambda table: table.assign(a=table["a"].clip(0, 2)), "a,b\n1.1,x\n1.1,\n2,z\n"),
         (lambda table: table[["b"]], 'b\nx\n""\nz\n'),
