@@ -44,7 +44,8 @@ def total_bins(
     """`places` has each row's bin, or -1 for none."""
 
     def count(rows: Array) -> Array:
-        return bin_counts(places.compress(rows), bins)
+        # The other rows become -1. Picking these out would take eight bytes for each.
+        return bin_counts((places + 1) * rows - 1, bins)
 
     def weigh(rows: Array) -> Array:
         return count(rows) if weights is None else bin_sums(places, bins, weights * rows)
