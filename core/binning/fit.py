@@ -74,7 +74,8 @@ class Fitting:
         for place in tracked(self.places):
             fitted, places = self.fit(self.load(place))
             columns.append(fitted)
-            # Fitting has placed every row already, but for these two that is not the whole story.
+            # Fitting's places will not do for a sparse column, which stays sparse, nor for periods
+            # within groups, where `apply` gives every group the periods of all.
             is_calendar = isinstance(self.options.for_column(fitted.name).method, PeriodMode)
             if (
                 places is None
@@ -129,12 +130,13 @@ class Fitting:
             notify(f"Left out for having no values: {listed(self.names[p] for p in empty)}.")
             self.places = sorted({*self.places} - {*empty})
         binned = [self.names[place] for place in self.places]
-        for method in (self.options.for_column(name).method for name in binned if self.target):
-            assert self.target
-            if method.supervised and not self.target.known.any():
-                message = f"The target {quoted(self.target.name)} is blank in every row."
-                raise StudioError(Code.TOO_FEW_ROWS, f"{message} Choose another.", "target")
-            method.check_target(self.target)
+        if target := self.target:
+            is_blank = not target.known.any()
+            for method in (self.options.for_column(name).method for name in binned):
+                if method.supervised and is_blank:
+                    message = f"The target {quoted(target.name)} is blank in every row."
+                    raise StudioError(Code.TOO_FEW_ROWS, f"{message} Choose another.", "target")
+                method.check_target(target)
         if self.options.new_name and len(binned) > 1:
             message = "Name of the new column: it can name only one. Set it for that column alone."
             raise StudioError(Code.WRONG_COUNT, message, "new_name")

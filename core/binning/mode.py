@@ -14,6 +14,8 @@ from .target import Target
 Grouping: TypeAlias = list[list[str | None]]
 """The categories of each bin. None stands for all that are not listed."""
 
+CATEGORY_TYPES = ("text", "categorical", "boolean")
+
 
 def bin_count(label: str, help: str) -> About:
     return About(Kind.WHOLE, label, help, low=1, high=limits.BINS, bad_value_code=Code.TOO_FEW_BINS)
@@ -90,7 +92,7 @@ class RankMode(EdgeMode, frozen=True, kw_only=True):
 
 
 class GroupingMode(Mode, frozen=True, kw_only=True):
-    default_types = ("text", "categorical", "boolean")
+    default_types = CATEGORY_TYPES
 
     def find_groups(self, weights: dict[str, float]) -> Grouping:
         """Given each category's rows, or their weight."""

@@ -6,11 +6,9 @@ from ..base.errors import StudioError
 from ..base.words import folded
 from ..settings.parameters import Values, is_blank
 from .fitted.column import AMOUNTS
-from .mode import EdgeMode
+from .mode import CATEGORY_TYPES, EdgeMode
 from .settings import BinningOptions
 from .shared_settings import Need
-
-_CATEGORIES = {"text", "categorical", "boolean"}
 
 
 def without_use(values: Values, types: Mapping[str, str], column: str | None = None) -> set[str]:
@@ -29,14 +27,14 @@ def without_use(values: Values, types: Mapping[str, str], column: str | None = N
         kinds = set(mode.default_types if is_blank(values.get("as_of")) else ["date"])
     else:
         kinds = set(by_key.values())
-    has_edges = issubclass(mode, EdgeMode) and not (kinds and kinds <= _CATEGORIES)
+    has_edges = issubclass(mode, EdgeMode) and not (kinds and kinds.issubset(CATEGORY_TYPES))
     met = {
         Need.ORDER: issubclass(mode, EdgeMode),
         Need.EDGES: has_edges,
         Need.COMPUTED_EDGES: has_edges and mode.from_data,
         Need.DATES: "date" in kinds,
         Need.DATES_AT_EDGES: "date" in kinds and has_edges,
-        Need.RATED_CATEGORIES: mode.supervised and bool(kinds & _CATEGORIES),
+        Need.RATED_CATEGORIES: mode.supervised and not kinds.isdisjoint(CATEGORY_TYPES),
         Need.ONE_COLUMN: chosen is not None and len(chosen) == 1,
         Need.LABELS: values.get("bin_values") not in AMOUNTS,
     }

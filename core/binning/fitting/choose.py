@@ -15,11 +15,9 @@ from ...columns.selection import select, select_numbers
 from ...settings.typed_dates import read_date
 from ..fitted.partitions import Cells
 from ..fitted.scale import TODAY, Scale, moments_of
-from ..mode import GroupingMode, PeriodMode
+from ..mode import CATEGORY_TYPES, GroupingMode, PeriodMode
 from ..settings import BinningOptions
 from ..target import check_not_a_mistyped_amount
-
-_CATEGORIES = ("text", "categorical", "boolean")
 
 
 def choose_columns(
@@ -120,7 +118,7 @@ def _is_own_target(options: BinningOptions, name: str) -> bool:
 
 def _read_as(column: pd.Series, options: BinningOptions) -> str:
     method, kind = options.method, column_type(column)
-    if isinstance(method, GroupingMode) or (method.supervised and kind in _CATEGORIES):
+    if isinstance(method, GroupingMode) or (method.supervised and kind in CATEGORY_TYPES):
         return "category"
     return "date" if kind == "date" or isinstance(method, PeriodMode) else "number"
 
@@ -138,7 +136,7 @@ def _check_types(columns: list[pd.Series], options: BinningOptions) -> None:
 
 def _holds_words(column: pd.Series) -> bool:
     is_meant_as_numbers = mostly_numbers(column) or wholly_blank(column)
-    return column_type(column) in _CATEGORIES and not is_meant_as_numbers
+    return column_type(column) in CATEGORY_TYPES and not is_meant_as_numbers
 
 
 def _offer_to_group(columns: list[pd.Series], options: BinningOptions) -> StudioError:
