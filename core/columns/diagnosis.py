@@ -11,7 +11,8 @@ from pandas.api import types
 from ..base import lazy_polars as pl
 from ..base.words import counted, joined, quoted
 from .names import row_numbers
-from .text_numbers import MARKS, blanks, is_number, is_word, survey, words
+from .survey import MARKS, survey
+from .text_numbers import blanks, is_number, is_word, words
 
 _AMOUNT = re.compile(r"[^\w\s]{0,3} ?[0-9][0-9.,]*\D{0,15}")
 _CELLS_NAMED = 3

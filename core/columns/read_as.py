@@ -11,7 +11,8 @@ from ..base.notices import notify_count
 from ..base.words import folded, quoted
 from .diagnosis import is_text, text_of
 from .names import check_dataset, column_names
-from .text_numbers import DecimalMark, survey, to_numbers, words
+from .survey import survey
+from .text_numbers import DecimalMark, to_numbers, words
 
 
 class ReadAs(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -20,7 +20,7 @@ from ..binning.transform import BinningTransform
 from ..binning.with_bins import TransformWithBins
 from ..columns.dates import telling_rows
 from ..columns.names import column_names, find_columns, take_columns
-from ..columns.text_numbers import Survey
+from ..columns.survey import Survey
 from ..tables.options import ReadOptions, WriteOptions
 from ..tables.stream import surveys_of, transformed_parts
 from ..tables.typed.folders import FolderColumns

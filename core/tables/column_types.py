@@ -9,7 +9,8 @@ from ..base.notices import notify
 from ..base.words import folded, listed, quoted
 from ..columns.diagnosis import two_readings
 from ..columns.read_as import ReadAs
-from ..columns.text_numbers import MARKS, DecimalMark, Seen, Survey
+from ..columns.survey import MARKS, Seen, Survey
+from ..columns.text_numbers import DecimalMark
 from .options import ColumnType, TextOptions
 
 PlanKind: TypeAlias = Literal["text", "whole", "float", "date", "switch", "duration"]

@@ -11,7 +11,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..base import lazy_polars as pl
-from ..columns.text_numbers import MARKS, TEXT, Seen, Survey, blanks, survey, to_numbers, words
+from ..columns.survey import MARKS, TEXT, Seen, Survey, survey
+from ..columns.text_numbers import blanks, to_numbers, words
 from .column_types import Plan, Wish, plan_columns, plan_for, wishes_for
 from .grid import Stored
 from .options import TextOptions

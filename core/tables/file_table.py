@@ -19,7 +19,7 @@ from ..base.progress import checkpoint
 from ..base.words import counted, folded, listed, quoted
 from ..columns.names import FILE_ROW
 from ..columns.read_as import ReadAs
-from ..columns.text_numbers import Seen, Survey
+from ..columns.survey import Seen, Survey
 from ..kernels.chunks import map_ahead
 from .block_columns import ColumnReader, Pieces, cells_of
 from .column_types import Plan, Wish, agreed_mark, is_open, plan_columns, wishes_for

@@ -12,7 +12,7 @@ from ..base.progress import reporting_as
 from ..base.words import folded
 from ..columns.names import FILE_ROW
 from ..columns.read_as import ReadAs
-from ..columns.text_numbers import Survey
+from ..columns.survey import Survey
 from .file_table import FileTable
 from .options import ReadOptions
 from .read import format_of, naming_faults, read_file, source_of

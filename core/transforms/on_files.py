@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..binning.with_bins import TransformWithBins
 from ..columns.dates import telling_rows
-from ..columns.text_numbers import Survey
+from ..columns.survey import Survey
 from ..tables.options import ReadOptions, WriteOptions
 from ..tables.stream import transformed_parts
 from ..tables.write import needs_every_value, rows_at_once, write_parts

@@ -13,7 +13,7 @@ from ...base import limits
 from ...base.errors import Code, StudioError
 from ...base.notices import notify
 from ...columns.names import free_names
-from ...columns.text_numbers import survey
+from ...columns.survey import survey
 from ..file_rows import Block, Cells, FileRows, RowSet, row_array
 from ..grid import Grid, Places
 from ..options import DecimalMark, TextOptions

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ...base import lazy_polars as pl
-from ...columns.text_numbers import Seen, Survey, fit_floats
+from ...columns.survey import Seen, Survey, fit_floats
 from .block import TextBlock
 from .quotes import among
 
