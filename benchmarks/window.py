@@ -17,8 +17,8 @@ from qtpy.QtGui import QDragEnterEvent, QDropEvent
 from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QApplication, QListWidget
 
+from binstudio.cli.flows import open_window
 from binstudio.gui.properties.column_selector import ColumnSelector
-from binstudio.gui.shell.app import start
 from binstudio.gui.visualize.viewer import Viewer
 from binstudio.nodes.experiment import Experiment
 from binstudio.nodes.library import NODE_TYPES
@@ -28,13 +28,9 @@ BARE = """import os, pandas
 from PySide6.QtWidgets import QApplication, QMainWindow
 app = QApplication([]); window = QMainWindow(); window.show()
 """
-OURS = """import gc, os
-gc.disable()
-import binstudio.cli.entry
-from binstudio.gui.shell.system_check import check_system
-check_system(True)
-from binstudio.gui.shell.app import start
-app, window = start()
+OURS = """import os, sys, binstudio.cli
+sys.stdout = None; binstudio.cli.main(["--version"])
+app, window = binstudio.cli.flows.open_window(None, False)
 """
 UNTIL_PAINTED = """
 while not window.windowHandle().isExposed(): app.processEvents()
@@ -44,7 +40,7 @@ app.processEvents(); window.repaint(); os._exit(0)
 
 class Bench:
     def __init__(self):
-        self.app, self.window = start()
+        self.app, self.window = open_window(None, False)
         self.canvas, self.scene = self.window.canvas, self.window.scene
         self.gestures = 0
         self.settle()

@@ -1,7 +1,8 @@
 """The `binstudio` command."""
 
-import gc
 import os
+
+from .loading import lasting_objects
 
 _LARGEST_REUSED_BYTES = 31_000_000
 
@@ -11,11 +12,6 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Once glibc has freed a block this large, it reuses smaller ones and maps no fresh pages.
     bytes(_LARGEST_REUSED_BYTES)
-    # Imports make many objects and no garbage. Not searching them saves a fifth of the start.
-    gc.disable()
-    try:
+    with lasting_objects():
         from .entry import run
-    finally:
-        gc.freeze()
-        gc.enable()
     run(arguments)

@@ -10,9 +10,13 @@ from binstudio.core.base.files import absolute
 from binstudio.core.base.words import folded, quoted
 
 from .flags import FILE, overwrite_flag, refuse_to_replace, typed_value
+from .loading import lasting_objects
 from .terminal import say
 
 if TYPE_CHECKING:
+    from qtpy.QtWidgets import QApplication
+
+    from binstudio.gui.shell.window import MainWindow
     from binstudio.nodes.experiment import Experiment
 
 
@@ -21,12 +25,21 @@ if TYPE_CHECKING:
 @click.option("--example", is_flag=True, help="Start on a copy of an example flow.")
 def open_command(flow: Path | None, example: bool) -> None:
     """Open the canvas. This is what `binstudio` does when given no command."""
+    app, window = open_window(flow, example)
+    app.exec()
+    window.deleteLater()
+
+
+def open_window(flow: Path | None, example: bool) -> "tuple[QApplication, MainWindow]":
     from binstudio.gui.shell.system_check import check_system
 
     check_system(needs_display=True)
-    from binstudio.gui.shell.app import launch
+    with lasting_objects():
+        # Before Qt: PySide reads the source of each module that is imported after it.
+        import binstudio.nodes.flow_file  # noqa: F401
+        from binstudio.gui.shell.app import launch
 
-    launch(flow, example)
+        return launch(flow, example)
 
 
 @click.command("run")

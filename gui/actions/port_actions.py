@@ -20,10 +20,6 @@ from binstudio.nodes.experiment import declaration_of, node_of
 from binstudio.nodes.node import Carries, Payload, StudioNode
 
 from ..session.runs import Runs
-from ..visualize.dataset_view import DatasetView
-from ..visualize.report.scorecard import PointsView
-from ..visualize.report.view import ReportView
-from ..visualize.summary_view import SummaryView
 from ..visualize.viewer import Viewer, transform_view
 from ..widgets.basic import action
 from .copying import Copying
@@ -79,6 +75,12 @@ class PortActions(QObject):
         self._copying.copy_formulas(transform, self._runs.source(port))
 
     def _show(self, port: NodeOutput, carried: Any) -> None:
+        # Not at the top, for the window opens sooner without them.
+        from ..visualize.dataset_view import DatasetView
+        from ..visualize.report.scorecard import PointsView
+        from ..visualize.report.view import ReportView
+        from ..visualize.summary_view import SummaryView
+
         node, save = node_of(port), self.saving.save_as
         outcome = self._runs.outcome(node)
         assert outcome and outcome.result

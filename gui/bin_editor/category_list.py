@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from qtpy.QtCore import QObject, QPoint, Qt, Signal
 from qtpy.QtGui import QDrag
-from qtpy.QtWidgets import QHeaderView, QLineEdit, QMenu, QWidget
+from qtpy.QtWidgets import QHeaderView, QMenu, QWidget
 
 from binstudio.core.binning.fitted.bins import Bin
 from binstudio.core.columns.numbers import Array
@@ -14,7 +14,7 @@ from binstudio.core.report.wording import shown
 
 from ..visualize.table_model import Index
 from ..visualize.table_view import TableView
-from ..widgets.basic import button, column, named, row, tooltip
+from ..widgets.basic import button, column, row, search_box, tooltip
 from ..widgets.theme import colour
 from .bin_menus import add_bins
 from .bin_table import ROOT, Role, TakesCategories, aligned
@@ -120,9 +120,7 @@ class CategoryList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.model, self.table = _Categories(self), _Table("Categories")
-        self.search = named(QLineEdit(), "Search the categories")
-        self.search.setPlaceholderText("Search")
-        self.search.setClearButtonEnabled(True)
+        self.search = search_box("Search the categories", "Search")
         self.group = button("Group", lambda: self.move_selected(None))
         self.group.setToolTip("Give the selected categories a bin of their own")
         self.setLayout(layout := column(row(self.search, self.group), self.table, spacing=4))

@@ -6,14 +6,14 @@ from typing import Any
 
 from qtpy.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 from qtpy.QtGui import QKeyEvent, QResizeEvent
-from qtpy.QtWidgets import QLineEdit, QWidget
+from qtpy.QtWidgets import QWidget
 
 from binstudio.core.base.words import counted, folded
 from binstudio.core.report.wording import shown
 
 from ..visualize.table_model import Index
 from ..visualize.table_view import TableView
-from ..widgets.basic import button, column, named, tooltip
+from ..widgets.basic import button, column, search_box, tooltip
 from ..widgets.theme import colour, icon
 from .bin_table import PLAIN, ROOT, Role, aligned
 from .summary import Summary
@@ -146,9 +146,7 @@ class ColumnList(QWidget):
         self._listed: list[str] = []
         self._current = ""
         self.model, self.table = _Columns(self, summaries), _Table("Columns")
-        self.search = named(QLineEdit(), "Search the columns")
-        self.search.setPlaceholderText("Search the columns")
-        self.search.setClearButtonEnabled(True)
+        self.search = search_box("Search the columns")
         self._rest = button("", self.rest_wanted.emit)
         self._rest.setToolTip("Bin the text and date columns too, but for likely identifiers")
         self._rest.setMinimumWidth(1)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from qtpy.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
-from qtpy.QtWidgets import QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+from qtpy.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from binstudio.core.base.words import quoted
 from binstudio.nodes.reference import summary_of
 
 from ..widgets import dialogs
-from ..widgets.basic import column, label, named, tooltip
+from ..widgets.basic import column, label, named, search_box, tooltip
 from ..widgets.theme import icon
 from .items import SAVED_DATASETS, SAVED_TRANSFORMS, Entry, search
 
@@ -31,10 +31,7 @@ class Palette(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.search_box = named(QLineEdit(), "Search nodes")
-        self.search_box.setPlaceholderText("Search nodes")
-        # Not at the start, for loading its icon takes a tenth of the launch.
-        self.search_box.textChanged.connect(lambda: self.search_box.setClearButtonEnabled(True))
+        self.search_box = search_box("Search nodes")
         self.tree = named(_Tree(), "Nodes")
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(12)

@@ -1,6 +1,5 @@
 """Starting the window."""
 
-import gc
 import sys
 from pathlib import Path
 
@@ -12,24 +11,23 @@ from binstudio.core.base.errors import as_studio_error
 
 from ..session import preferences
 from ..widgets import dialogs
-from ..widgets.theme import ART, apply_theme
+from ..widgets.theme import ART, choose_colours, style_widgets
 from .faults import ExceptionReporter, start_log
 from .window import MainWindow
 
 # While a worker runs Python code, the UI thread waits this long for its turn after each Qt call.
 _SWITCH_SECONDS = 0.0001
+_PAINTED_MS = 200
 
 
-def launch(path: Path | None = None, example: bool = False) -> None:
+def launch(path: Path | None = None, example: bool = False) -> tuple[QApplication, MainWindow]:
     try:
-        app, window = start(path, example)
+        return start(path, example)
     except Exception as error:
         # Started from an icon, there is no terminal for the message.
         if QApplication.instance() and not (sys.stderr and sys.stderr.isatty()):
             dialogs.tell(None, f"Bin Studio could not start. {as_studio_error(error)}")
         raise
-    app.exec()
-    window.deleteLater()
 
 
 def start(path: Path | None = None, example: bool = False) -> tuple[QApplication, MainWindow]:
@@ -39,14 +37,13 @@ def start(path: Path | None = None, example: bool = False) -> tuple[QApplication
     app.setDesktopFileName("binstudio")
     app.setWindowIcon(QIcon(str(ART / "icon.svg")))
     app.setStyle("Fusion")
-    apply_theme(app, preferences.theme())
+    choose_colours(app, preferences.theme())
     sys.setswitchinterval(_SWITCH_SECONDS)
     window = MainWindow()
+    style_widgets(app)  # Only now, or Qt restyles each widget whenever it gets a new parent.
     sys.excepthook = ExceptionReporter(window)
     app.styleHints().colorSchemeChanged.connect(lambda: window.set_theme(preferences.theme()))
     window.show()
-    # The libraries' objects live for good. Setting them aside keeps each collection brief.
-    gc.freeze()
 
     def open_first() -> None:
         if not window.flows.offer_recovery():
@@ -56,4 +53,6 @@ def start(path: Path | None = None, example: bool = False) -> tuple[QApplication
                 window.open_first_example()
 
     QTimer.singleShot(0, open_first)
+    # While the user reads the welcome, and not in the pause that their first file makes.
+    QTimer.singleShot(_PAINTED_MS, window, lambda: window.preview)
     return app, window

@@ -13,6 +13,7 @@ from qtpy.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QScrollArea,
     QToolButton,
@@ -61,6 +62,13 @@ def button(text: str, pressed: Callable[[], object]) -> QPushButton:
     made = QPushButton(menu_text(text))
     made.setAutoDefault(False)
     made.clicked.connect(lambda: pressed())
+    return made
+
+
+def search_box(name: str, hint: str = "") -> QLineEdit:
+    made = named(QLineEdit(placeholderText=hint or name), name)
+    # Not at the start, for loading its icon takes a tenth of the launch.
+    made.textChanged.connect(lambda: made.setClearButtonEnabled(True))
     return made
 
 

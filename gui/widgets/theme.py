@@ -137,11 +137,24 @@ def icon(name: str, tone: str = "quiet") -> QIcon:
 
 @cache
 def _icon(name: str, shade: str) -> QIcon:
-    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=shade, color_disabled="#8895a4")
+    made: QIcon = _icon_font().icon(f"mdi6.{name}", color=shade, color_disabled="#8895a4")
     return made
 
 
+@cache
+def _icon_font() -> qtawesome.IconicFont:
+    """Only the one that we draw from. `qtawesome.icon` would load a dozen."""
+    fonts = Path(qtawesome.get_fonts_info()[0])
+    (font,), (names,) = (fonts.glob(f"materialdesignicons6-*.{end}") for end in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", font.name, names.name))
+
+
 def apply_theme(app: QApplication, name: str) -> None:
+    choose_colours(app, name)
+    style_widgets(app)
+
+
+def choose_colours(app: QApplication, name: str) -> None:
     global _current
     hints = app.styleHints()
     hints.setColorScheme(
@@ -165,5 +178,8 @@ def apply_theme(app: QApplication, name: str) -> None:
             if tone == "text":
                 palette.setColor(QPalette.ColorGroup.Disabled, each, colour("wire"))
     app.setPalette(palette)
+
+
+def style_widgets(app: QApplication) -> None:
     large = round(app.font().pointSizeF() * 1.25)
     app.setStyleSheet(_STYLE.substitute(asdict(_current), art=ART.as_posix(), large=large))

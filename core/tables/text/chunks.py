@@ -5,8 +5,6 @@ import gzip
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, islice
 
-import chardet
-
 from ...base import limits
 from ...base.errors import Code, StudioError
 from ...base.files import AnyPath, reading
@@ -34,6 +32,8 @@ def file_chunks(path: AnyPath, size: int = CHUNK_BYTES, share: float = 0) -> Ite
 
 def find_encoding(path: AnyPath) -> str:
     """Plain ASCII says nothing about the encoding, so the first stretch that has more is asked."""
+    import chardet
+
     # Two chunks, for the first accent may straddle the end of one.
     from_first_accent = dropwhile(bytes.isascii, file_chunks(path))
     telling = b"".join(islice(from_first_accent, 2))
