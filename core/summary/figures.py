@@ -17,7 +17,7 @@ from ..columns.numbers import Array, NumberColumn, column_type
 from ..kernels.decimal_sums import group_counts, group_sums, in_whole_units
 from ..shaping.columns import Columns, numbers_of
 from .groups import Division
-from .settings import TAKES, TAKES_OF_DATES, Measure
+from .settings import SHARES, TAKES, TAKES_OF_DATES, Measure
 
 _HALF_BITS, _GLANCE = 2**26, 10_000
 
@@ -34,8 +34,11 @@ class Figure:
             self._numbers = self._read(columns.named(measure.of, "measures"), columns)
         self.name = measure.name or self._usual_name(measure.of)
 
-    def of_groups(self, rows: Division) -> Any:
-        """A pandas or NumPy array. A count or sum of nothing is 0, and other figures are blank."""
+    def of_groups(self, rows: Division, wholes: Array | None = None) -> Any:
+        """A pandas or NumPy array. A count or sum of nothing is 0, and other figures are blank.
+
+        Groups with the same number in `wholes` have shares that add up to one. Without it, all do.
+        """
         if self.take in ("min", "max", "median", "distinct"):
             found = self._ranked(rows)
         elif self.take == "count":
@@ -43,8 +46,8 @@ class Figure:
         elif self.take == "sum" and self._is_whole() and self._weights is None:
             found = self._whole_sums(rows)
         else:
-            found = self._ratios(rows)
-        if self._unit is None or self.take in ("count", "distinct", "share"):
+            found = self._ratios(rows, wholes)
+        if self._unit is None or self.take in ("count", "distinct", *SHARES):
             return found
         ticks = pd.Series(found).round().astype("Int64")
         return ticks.to_numpy(np.int64, na_value=np.iinfo(np.int64).min).view(self._unit)
@@ -71,9 +74,8 @@ class Figure:
         is_date = self._unit is not None and self._unit.kind == "M"
         if is_date:
             return f"{TAKES_OF_DATES[self.take]} {of}"
-        name = {"min": "Least {}", "max": "Greatest {}", "share": "Share of {}"}.get(
-            self.take, f"{TAKES[self.take]} of {{}}"
-        )
+        word = "Share" if self.take in SHARES else TAKES[self.take]
+        name = f"{word} {{}}" if self.take in ("min", "max") else f"{word} of {{}}"
         name = name.format("rows" if of is None else of)
         is_weighted = self._weights is not None and self.take not in ("min", "max", "distinct")
         return f"Weighted {name[0].lower()}{name[1:]}" if is_weighted else name
@@ -98,7 +100,7 @@ class Figure:
         )
         return units / scale
 
-    def _ratios(self, rows: Division) -> Array:
+    def _ratios(self, rows: Division, wholes: Array | None) -> Array:
         """Sums, shares and means, each with just one rounding."""
         if self._numbers is None:
             units, scale = self._counts(rows), 1.0
@@ -110,8 +112,10 @@ class Figure:
         divisors: Array | float
         if self.take == "mean":
             divisors = self._counts(rows) * scale
+        elif self.take in SHARES:
+            divisors = units.sum() if wholes is None else np.bincount(wholes, units)[wholes]
         else:
-            divisors = units.sum() if self.take == "share" else scale
+            divisors = scale
         with np.errstate(invalid="ignore"):
             return np.asarray(units / np.where(divisors, divisors, np.nan))
 

@@ -16,6 +16,7 @@ from ..shaping.columns import value_text
 from ..tables.options import WriteOptions
 from ..tables.source import Source
 from ..tables.write import write_file
+from .settings import SHARES
 from .summarize import FigureColumn, Summary
 
 _MOST_BARS, _MOST_POINTS = 60, 1000
@@ -68,7 +69,7 @@ def summary_chart(summary: Summary) -> Chart | None:
     cuts = [f"{rows} rows"] * (rows < len(summary.table))
     cuts += [f"{MOST_SERIES} columns"] * (len(columns) > MOST_SERIES)
     take, kind = _kind(columns[0])
-    style: Style = "percent" if take == "share" else "time" if kind == "m" else "number"
+    style: Style = "percent" if take in SHARES else "time" if kind == "m" else "number"
     is_count = take in ("count", "distinct") and columns[0].values.dtype.kind == "i"
     return Chart(
         f"{title} (the first {joined(cuts)})" if cuts else title,
@@ -145,7 +146,7 @@ def _floats(values: Any) -> Any:
 
 def _places(columns: list[FigureColumn]) -> int | None:
     """As many as were typed, with cents in pairs. Computed figures get four digits or cents."""
-    if columns[0].take == "share":
+    if columns[0].take in SHARES:
         return None
     values = np.concatenate([_floats(each.values[:_ROWS_GLANCED_AT]) for each in columns])
     values = values[np.isfinite(values)]

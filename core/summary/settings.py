@@ -13,15 +13,18 @@ from ..settings.parameters import About, Kind, is_blank
 from ..settings.records import read_key, read_name, records_reader
 from ..shaping.columns import DateOptions
 
-Take: TypeAlias = Literal["count", "distinct", "sum", "mean", "median", "min", "max", "share"]
+Take: TypeAlias = Literal[
+    "count", "distinct", "sum", "mean", "median", "min", "max", "share", "row_share", "column_share"
+]
 
+SHARES = {"share": "Share of total", "row_share": "Share of row", "column_share": "Share of column"}
 TAKES = {
     "sum": "Sum",
     "mean": "Mean",
     "median": "Median",
     "min": "Least",
     "max": "Greatest",
-    "share": "Share of total",
+    **SHARES,
     "count": "Count",
     "distinct": "Distinct count",
 }
@@ -48,7 +51,7 @@ class Measure(msgspec.Struct, frozen=True):
     def read(cls, take: Any = "count", of: Any = None, name: Any = None) -> Self:
         of_dates = {label.lower(): key for key, label in TAKES_OF_DATES.items()}
         key = read_key(of_dates.get(str(take).lower(), take), TAKES)
-        if of is None and key not in ("count", "share"):
+        if of is None and key not in ("count", *SHARES):
             raise StudioError(Code.EMPTY, f"choose a column to take the {TAKES[key].lower()} of.")
         return cls(key, None if of is None else str(of), None if is_blank(name) else str(name))
 

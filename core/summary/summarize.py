@@ -1,5 +1,6 @@
 """Figures for groups of rows, laid out as a list or as a pivot table."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..base import limits
+from ..base.errors import Code, StudioError
 from ..base.progress import tracked
 from ..columns.names import free_names
+from ..columns.numbers import Array
 from ..columns.weights import read_weights
 from ..shaping.columns import Columns, Grouping
 from .figures import Figure
@@ -82,6 +85,10 @@ def make_summary(dataset: pd.DataFrame, options: SummaryOptions) -> Summary:
     top = groupings(options.across or [], "across")
     across = find_groups(top, len(dataset))
     measures = options.measures or [Measure()]
+    if not top and any(each.take == "row_share" for each in measures):
+        raise StudioError(
+            Code.EMPTY, "A share of a row needs a column across the top. Choose one.", "across"
+        )
     width = len(across.listed) * len(measures)
     limits.check(width, limits.PIVOT_COLUMNS, "The summary would have", "columns", "across")
     side = groupings(by, "by")
@@ -140,14 +147,23 @@ class _Layout:
 
     def columns(self, figure: Figure) -> list[Any]:
         parts, feet = [], []
+
+        def of(rows: Division, **wholes: Callable[[Array], Array]) -> Any:
+            number = wholes.get(figure.take)
+            return figure.of_groups(rows, number(np.arange(rows.size)) if number else None)
+
         if self._across:
-            cells = figure.of_groups(self._cells)[:-1]
+            cells = of(
+                self._cells,
+                row_share=lambda cell: cell // self._width,
+                column_share=lambda cell: cell % self._width,
+            )[:-1]
             parts = [cells[at :: self._width] for at in range(self._width)]
             if self._has_total_row:
-                below = figure.of_groups(self._across.rows)
+                below = of(self._across.rows, column_share=lambda column: column)
                 feet = [below[at : at + 1] for at in self._across.listed]
         if self._has_last:
-            parts.append(figure.of_groups(self._down.rows)[self._down.listed])
+            parts.append(of(self._down.rows, row_share=lambda row: row)[self._down.listed])
         if not self._has_total_row:
             return parts
         pairs = zip(parts, [*feet, figure.of_groups(self._whole)], strict=True)

@@ -124,6 +124,25 @@ def test_bins_keep_their_order_and_their_empty_rows_and_columns(owed):
     assert both["Count of rows"].tolist() == [1, 0, 1, 0, 0, 1, 1]
 
 
+@pytest.mark.parametrize(
+    ("share", "right"),
+    [
+        ("row_share", [[1 / 4, 3 / 4, 1], [1, 0, 1], [5 / 8, 3 / 8, 1]]),
+        ("column_share", [[1 / 5, 1, 1 / 2], [4 / 5, 0, 1 / 2], [1, 1, 1]]),
+    ],
+)
+def test_shares_of_each_row_or_column_with_their_totals(share, right):
+    answers = pd.DataFrame({"age": list("aab"), "vote": list("xyx"), "w": [1, 3, 4]})
+    pivot = {"by": "age", "across": "vote", "totals": True}
+    for asked in ({"measures": take(share), "weight": "w"}, {"measures": take(share, "w")}):
+        assert summarize(answers, **pivot, **asked).iloc[:, 1:].to_numpy().tolist() == right
+
+
+def test_a_share_of_a_row_needs_columns(owed):
+    with pytest.raises(StudioError, match="across the top"):
+        summarize(owed, measures=take("row_share"))
+
+
 def test_dates(owed):
     by = {"column": "due", "period": "quarter"}
     found = summarize(owed, by=by, measures={"take": "latest", "of": "due"}, year_starts=4)

@@ -7,7 +7,7 @@ from qtpy.QtWidgets import QWidget
 
 from binstudio.core.columns.dates import moment_kind
 from binstudio.core.shaping.columns import shaping_type
-from binstudio.core.summary.settings import PERIODS, TAKES, TAKES_OF_DATES, usual_groups
+from binstudio.core.summary.settings import PERIODS, SHARES, TAKES, TAKES_OF_DATES, usual_groups
 
 from .base import KeyedChoice, ListEditor, Record, Row, Typed
 
@@ -97,7 +97,7 @@ def _takes(editor: ListEditor, name: Any) -> dict[Any, str]:
     """Those that suit the column, the likeliest first."""
     column = editor.column_named(name)
     if name is None:
-        return {key: TAKES[key] for key in ("count", "share")}
+        return {key: TAKES[key] for key in ("count", *SHARES)}
     counts = {key: TAKES[key] for key in ("distinct", "count")}
     if _has_dates(column):
         return {key: TAKES_OF_DATES[key] for key in ("max", "min")} | counts
