@@ -146,7 +146,8 @@ def _icon_font() -> qtawesome.IconicFont:
     """Only the one that we draw from. `qtawesome.icon` would load a dozen."""
     fonts = Path(qtawesome.get_fonts_info()[0])
     (font,), (names,) = (fonts.glob(f"materialdesignicons6-*.{end}") for end in ("ttf", "json"))
-    return qtawesome.IconicFont(("mdi6", font.name, names.name))
+    # Without the folder, it would install all its fonts for good on Windows.
+    return qtawesome.IconicFont(("mdi6", font.name, names.name, str(fonts)))
 
 
 def apply_theme(app: QApplication, name: str) -> None:
