@@ -10,18 +10,20 @@ from ..typed_edges import read_category_lists
 
 def _read_groups(raw: Any) -> dict[str, list[str]]:
     """From a dict, or from text such as "North: Leeds, York; South: Bath"."""
+    pairs = list(raw.items()) if isinstance(raw, dict) else []
     if isinstance(raw, str):
         lines = (line.partition(":") for line in raw.replace("\n", ";").split(";") if line.strip())
-        raw = {name: members.split(",") for name, _, members in lines}
-    if not isinstance(raw, dict) or not all(name.strip() for name in raw):
+        pairs = [(name, members.split(",")) for name, _, members in lines]
+    names = [name.strip() for name, _ in pairs]
+    if not isinstance(raw, dict | str) or not all(names):
         message = (
             "give each group a name and its categories, as in North: Leeds, York; South: Bath."
         )
         raise StudioError(Code.UNREADABLE, message)
-    if len(set(map(folded, raw))) < len(raw):
+    if len(set(map(folded, names))) < len(names):
         raise StudioError(Code.WRONG_COUNT, "two groups have the same name. Give each its own.")
-    lists = read_category_lists(list(raw.values()))
-    return {name.strip(): [*filter(None, each)] for name, each in zip(raw, lists, strict=True)}
+    lists = read_category_lists([members for _, members in pairs])
+    return {name: [*filter(None, each)] for name, each in zip(names, lists, strict=True)}
 
 
 class Categories(GroupingMode, frozen=True):

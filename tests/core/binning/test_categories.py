@@ -32,6 +32,13 @@ def test_a_category_may_be_in_only_one_group():
     assert error_of(fitted, TOWNS, mode="categories", groups="A: Ely; B: ELY").code == 2
 
 
+@pytest.mark.parametrize(
+    "groups", ["A: Ely; B: York; B: Bath", "B: York\nB: Bath", "B: Ely; b: Rye"]
+)
+def test_two_groups_may_not_share_a_name(groups):
+    assert "same name" in error_of(fitted, TOWNS, mode="categories", groups=groups).message
+
+
 def test_the_commonest_come_first_and_ties_go_by_name():
     _, transform = fitted(TOWNS, mode="categories", bin_values="range")
     assert list(transform.details()["Written as"]) == ["Bath", "York", "Ely", "Leeds"]
