@@ -92,7 +92,8 @@ class Target:
     def read_alike(self, column: pd.Series) -> "Target":
         """Other rows of the same target, which need not hold all of its classes."""
         other = copy(self)
-        other._whole, other._rows = _Readings(column), slice(None)
+        outcomes = None if self.event is None else self.classes
+        other._whole, other._rows = _Readings(column, outcomes), slice(None)
         return other
 
     def _choose_event(self, asked: str | None, weights: Array | None) -> str | None:
@@ -119,8 +120,9 @@ class Target:
 class _Readings:
     """The whole column, read once for all the groups of its rows."""
 
-    def __init__(self, column: pd.Series) -> None:
-        self._column, self._type = column, column_type(column)
+    def __init__(self, column: pd.Series, outcomes: list[str] | None = None) -> None:
+        """Give the two `outcomes` if other rows have shown them: these may hold only one."""
+        self._column, self._type, self._outcomes = column, column_type(column), outcomes
         self.is_numeric = self._type == "numeric"
 
     @cached_property
@@ -136,13 +138,15 @@ class _Readings:
     def classes(self) -> Classes:
         classes = classify(self._column)
         check_not_a_mistyped_amount(self._column, classes, "target")
-        outcomes = [name for name in classes.names if folded(name) not in _NO_OUTCOME]
-        if not len(classes.names) > len(outcomes) == 2:  # Among more, NA may be North America.
+        no_outcome = _NO_OUTCOME.difference(map(folded, self._outcomes or ()))
+        outcomes = [name for name in classes.names if folded(name) not in no_outcome]
+        # Among more than two, NA may be North America.
+        if outcomes == classes.names or len(self._outcomes or outcomes) != 2:
             return classes
         marks = listed((name for name in classes.names if name not in outcomes), "or")
         notify(f"Rows where {quoted(self._column.name)} is {marks} count as having no target.")
         places = [outcomes.index(name) if name in outcomes else -1 for name in classes.names]
-        return Classes(np.array([*places, -1], np.int8)[classes.codes], outcomes)
+        return Classes(np.array([*places, -1], classes.codes.dtype)[classes.codes], outcomes)
 
     @property
     def is_continuous(self) -> bool:

@@ -43,6 +43,19 @@ def test_learnt_values_add_up_over_the_parts(table, how):
         assert [each.value for each in ours.bins] == pytest.approx(values, rel=1e-12)
 
 
+def test_na_is_no_outcome_in_a_part_that_holds_only_one_class():
+    table = pd.DataFrame({"x": range(60), "y": ["good"] * 20 + ["NA"] * 10 + ["bad", "good"] * 15})
+    options = {"target": "y", "n_bins": 2, "bin_values": "woe"}
+    found = group_data_into_bins(dd.from_pandas(table, npartitions=2), **options)[1]
+    assert found == group_data_into_bins(table, **options)[1]
+
+
+def test_columns_may_have_numbers_for_names():
+    frame = dd.from_pandas(pd.DataFrame([[1, 9], [2, 8]]), npartitions=2)
+    binned = group_data_into_bins(frame, n_bins=2, output_mode="inplace")[0].compute()
+    assert binned.to_dict("list") == {0: [1, 2], 1: [2, 1]}
+
+
 def test_errors_are_the_usual_ones(table):
     frame = dd.from_pandas(table, npartitions=2)
     assert error_of(group_data_into_bins, frame, columns="y").code == 17

@@ -72,6 +72,14 @@ def test_a_target_spelt_another_way_is_not_taken_for_no_events():
     assert "Second event rate" not in tables.flat_table(report)
 
 
+def test_a_young_hold_out_with_no_events_and_outcomes_not_yet_known_is_checked():
+    first = TRAIN.assign(bad=TRAIN["bad"].map({0: "paid", 1: "lost"}))
+    second = TEST.assign(bad=np.resize(["paid", "NA"], len(TEST)))
+    report = report_of(bins_of(first, columns="age"), first, second)
+    assert set(tables.flat_table(report)["Second event rate"]) == {0}
+    assert report.datasets[1].whole.target_rows.tolist() == [len(TEST) / 2]
+
+
 @pytest.mark.parametrize("weight", [None, "times"])
 def test_gini_ks_gains_and_the_cut_off_match_a_plain_calculation(weight):
     train, test = (each.assign(times=each.index % 4) for each in (TRAIN, TEST))
