@@ -22,7 +22,6 @@ from .fitting.bin_values import check_can_write
 from .fitting.choose import choose_columns, read_cells
 from .fitting.column import fit_binning, fit_groups, fitted_column
 from .fitting.rows import MemoryRows, Rows
-from .mode import PeriodMode
 from .settings import BinningOptions
 from .target import Target
 from .transform import BinningTransform
@@ -72,22 +71,15 @@ class Fitting:
         """The transform, and what it gives for this dataset."""
         columns, made = [], {}
         for place in tracked(self.places):
-            fitted, places = self.fit(self.load(place))
+            fitted, places = self.fit(rows := self.load(place))
             columns.append(fitted)
-            # Fitting's places will not do for a sparse column, which stays sparse, nor for periods
-            # within groups, where `apply` gives every group the periods of all.
-            is_calendar = isinstance(self.options.for_column(fitted.name).method, PeriodMode)
-            if (
-                places is None
-                or is_sparse(self.dataset.iloc[:, place])
-                or (is_calendar and self.within)
-            ):
-                made[place, fitted.new_name] = fitted.apply(Inputs(self.dataset, [fitted]))
-            else:
-                made[place, fitted.new_name] = fitted.written(places)
-        return with_columns(self.dataset, made, self.options.output_mode), self.transform_of(
-            columns
-        )
+            made[place, fitted.new_name] = (
+                fitted.apply(Inputs(self.dataset, [fitted]))
+                if places is None or rows.is_sparse
+                else fitted.written(places)
+            )
+        binned = with_columns(self.dataset, made, self.options.output_mode)
+        return binned, self.transform_of(columns)
 
     def transform(self) -> BinningTransform:
         return self.transform_of([self.fit(self.load(place))[0] for place in tracked(self.places)])
@@ -142,9 +134,7 @@ class Fitting:
             raise StudioError(Code.WRONG_COUNT, message, "new_name")
 
     def _offer(self, name: str, label: str, changes: Values) -> Remedy:
-        is_alone = len(self.places) == 1 and not self.options.per_column
-        own = changes if is_alone else self.options.changed_for([name], changes)
-        return Remedy(label, changes=own)
+        return Remedy(label, changes=self.options.changed_for([name], len(self.places), changes))
 
     def transform_of(self, columns: list[FittedColumn]) -> BinningTransform:
         binned = {folded(column.name) for column in columns}

@@ -38,7 +38,9 @@ class BinningOptions(SharedSettings, frozen=True, kw_only=True, dict=True):
 
     @property
     def writes(self) -> BinValues:
-        if self.bin_values in (None, "number") and isinstance(self.method, PeriodMode):
+        if self.bin_values in (None, "number", "numbered_range") and isinstance(
+            self.method, PeriodMode
+        ):
             return "range"
         return self.bin_values or ("name" if self.names or self.method.given_names() else "number")
 
@@ -56,10 +58,9 @@ class BinningOptions(SharedSettings, frozen=True, kw_only=True, dict=True):
         """Each is read once, and those with no settings of their own share one."""
         return {}
 
-    def changed_for(self, columns: Sequence[str], changes: Values) -> Values:
-        """The changes to the node that would make these for just some of its columns."""
-        is_all = isinstance(self.columns, list) and len(self.columns) == len(columns)
-        if is_all and not self.per_column:
+    def changed_for(self, columns: Sequence[str], binned: int, changes: Values) -> Values:
+        """The changes to the node that would make these for some of its `binned` columns."""
+        if len(columns) == binned and not self.per_column:
             return changes
         return column_settings.changed(self.values, dict.fromkeys(columns, changes))
 

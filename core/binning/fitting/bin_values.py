@@ -9,7 +9,8 @@ from ...base.decimals import Number
 from ...base.errors import Code, StudioError
 from ...base.words import quoted
 from ..fitted.bins import Bin, Binning
-from ..fitted.partitions import Intervals
+from ..fitted.column import AMOUNTS
+from ..fitted.partitions import Intervals, Periods
 from ..fitted.scale import Scale
 from ..measures import Measures
 from ..settings import BinningOptions
@@ -60,6 +61,13 @@ def bin_values(
             ).tolist()
         case "woe":
             values = measures.weights_of_evidence.tolist()
+    if isinstance(binning.partition, Periods) and options.writes not in AMOUNTS:
+        # Whatever is merged into it, a period is written as itself, as new ones will be.
+        periods = dict(enumerate(binning.partition.labels))
+        values = [
+            value if each.part is None else periods.get(each.part)
+            for each, value in zip(bins, values, strict=True)
+        ]
     # What fitting never saw gets the neutral value, where there is one.
     has_neutral = options.writes in ("target_mean", "woe")
     return [

@@ -131,7 +131,7 @@ def _check_types(columns: list[pd.Series], options: BinningOptions) -> None:
         words = list(filter(_holds_words, numbers))
         if error.remedy or not words or any(map(mostly_numbers, numbers)):
             raise
-        raise _offer_to_group(words, options) from None
+        raise _offer_to_group(words, len(columns), options) from None
 
 
 def _holds_words(column: pd.Series) -> bool:
@@ -139,7 +139,7 @@ def _holds_words(column: pd.Series) -> bool:
     return column_type(column) in CATEGORY_TYPES and not is_meant_as_numbers
 
 
-def _offer_to_group(columns: list[pd.Series], options: BinningOptions) -> StudioError:
+def _offer_to_group(columns: list[pd.Series], binned: int, options: BinningOptions) -> StudioError:
     first, *others = names = [str(column.name) for column in columns]
     is_text = column_type(columns[0]) == "text"
     reason = diagnose(columns[0]).reason if is_text else "holds categories, not numbers."
@@ -147,5 +147,5 @@ def _offer_to_group(columns: list[pd.Series], options: BinningOptions) -> Studio
     if others:
         message += f" {listed(others, most=len(others))} cannot be cut at edges either."
     label = "Group their categories" if others else "Group its categories"
-    remedy = Remedy(label, changes=options.changed_for(names, {"mode": "categories"}))
+    remedy = Remedy(label, changes=options.changed_for(names, binned, {"mode": "categories"}))
     return StudioError(Code.WRONG_TYPE, f"{message} Use Group Categories.", "columns", remedy)

@@ -22,6 +22,7 @@ def test_dates_are_cut_at_whole_days_and_shown_as_dates():
         "2026-01-02, 31/03/2026",
         "Jan 2, 2026, 31 Mar 2026",
         [datetime.date(2026, 1, 2), pd.Timestamp("2026-03-31")],
+        np.array(["2026-01-02", "2026-03-31"], "M8[ns]"),
     ],
 )
 @pytest.mark.parametrize("stored", [pd.Series, lambda days: pd.to_datetime(days, format="ISO8601")])
@@ -96,8 +97,20 @@ def test_a_period_with_only_weightless_rows_has_a_bin_of_its_own():
     assert cells(result["x_quantized"]) == held == ["2026-01", "2026-02"]
 
 
+def test_a_period_is_written_alike_whether_it_is_fitted_merged_into_or_new():
+    table = pd.DataFrame({"x": ["2026-01-31", "2026-02-01", None]})
+    options = {
+        "mode": "calendar",
+        "bin_values": "numbered_range",
+        "merged": {"blank": "2026-02-01"},
+    }
+    _, transform = group_data_into_bins(table, **options)
+    new = transform.apply(pd.DataFrame({"x": ["2025-12-31", *table["x"]]}))
+    assert cells(new["x_quantized"]) == ["2025-12", "2026-01", "2026-02", "2026-02"]
+
+
 def test_periods_within_groups_are_written_just_as_apply_writes_them():
     table = pd.DataFrame({"x": ["2026-01-31", "2026-02-01"], "shop": ["a", "b"]})
-    options = {"mode": "calendar", "within": ["shop"], "bin_values": "numbered_range"}
+    options = {"mode": "calendar", "within": ["shop"], "merged": {"blank": "2026-01-31"}}
     result, transform = group_data_into_bins(table, **options)
     pd.testing.assert_frame_equal(result, transform.apply(table))
