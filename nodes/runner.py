@@ -88,13 +88,14 @@ class Runner(FlowExecutor):
             self.stamps = stamps_of(self.files())
         self._keys, today = {}, datetime.date.today()
         for node in self._experiment.with_upstream(self._experiment.nodes):
-            values = {name: v for name, v in node.values.items() if name not in node.memory_keys}
+            # Only the names are sorted: within a value, such as the groups, order counts.
+            values = {n: node.values[n] for n in sorted(node.values) if n not in node.memory_keys}
             files = [self.stamps.get(path) for path in node.paths(Kind.FILE_IN)]
             sources = [each and (self._keys[each[0]], each[1]) for each in self._sources(node)]
             if (old := self._outcomes.get(node)) and old.day not in (None, today):
                 self._days[node] = today
             summary = [node.identifier, values, files, sources, self._days.get(node)]
-            encoded = msgspec.json.encode(summary, enc_hook=plain, order="sorted")
+            encoded = msgspec.json.encode(summary, enc_hook=plain)
             self._keys[node] = hashlib.blake2b(encoded).digest()
             result = (outcome := self.outcome(node)) and outcome.result
             for index, port in enumerate(node.outputs):

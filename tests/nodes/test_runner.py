@@ -57,6 +57,13 @@ def test_a_result_that_arrives_after_an_edit_is_dropped(flow):
     assert flow.runner.outcome(flow.find("bins")) is None and flow.runner.is_done(flow.find("data"))
 
 
+def test_groups_in_another_order_make_a_result_stale(flow):
+    edit(flow, "bins", mode="categories", columns="left", groups={"A": ["yes"], "B": ["no"]})
+    run(flow, "bins")
+    edit(flow, "bins", groups={"B": ["no"], "A": ["yes"]})
+    assert run(flow, "bins") == ["bins"]
+
+
 def test_a_preview_writes_nothing(flow, tmp_path):
     add(flow, "bin_report", (flow.find("bins"), 1), flow.find("data"), path=tmp_path / "r.html")
     flow.runner.execute(flow.runner.plan(preview=True))
