@@ -20,6 +20,10 @@ FILE = click.Path(path_type=Path, readable=False)
 overwrite_flag = click.option("--overwrite", is_flag=True, help="Replace files that exist.")
 
 _REPEATABLE = (Kind.COLUMNS, Kind.COLUMN_TYPES, Kind.STAND_INS)
+_NEVER_JSON = (
+    *(Kind.CELLS, Kind.FILE_IN, Kind.FILE_OUT, Kind.SHEET),
+    *(Kind.COLUMN, Kind.OUTCOME, Kind.DATE_OR_COLUMN),
+)
 _PLACEHOLDERS = {
     Kind.WHOLE: "N",
     Kind.NUMBER: "NUMBER",
@@ -63,15 +67,20 @@ def settings_from(settings: type[S], flags: dict[str, Any], prefix: str = "") ->
 
 
 def typed_value(parameter: Parameter, raw: Any) -> Any:
-    """Text stays text, except JSON given to a parameter that takes lists or tables."""
-    takes_json = (Kind.FROM_EDITOR, Kind.TEXT, Kind.COLUMNS, Kind.COLUMN_TYPES)
-    if parameter.about.kind in takes_json and isinstance(raw, str) and raw.startswith(("{", '["')):
-        try:
-            return msgspec.json.decode(raw)
-        except (msgspec.DecodeError, RecursionError) as error:
-            message = f"{parameter.about.label}: this is not valid JSON ({error})."
-            raise StudioError(Code.UNREADABLE, message) from None
-    return raw
+    """Text stays text, except JSON given to a parameter that may take a list or a table."""
+    if isinstance(raw, tuple) and len(raw) == 1 and '"' in raw[0]:
+        (raw,) = raw
+    if parameter.about.kind in _NEVER_JSON or not (
+        isinstance(raw, str) and raw.startswith(("{", "["))
+    ):
+        return raw
+    try:
+        return msgspec.json.decode(raw)
+    except (msgspec.DecodeError, RecursionError) as error:
+        if raw.startswith("[") and '"' not in raw:
+            return raw  # Such as the names [0, 5); [5, 10).
+        message = f"{parameter.about.label}: this is not valid JSON ({error})."
+        raise StudioError(Code.UNREADABLE, message) from None
 
 
 def check_targets(outputs: Iterable[Path | None], inputs: list[Path], overwrite: bool) -> None:

@@ -5,15 +5,17 @@ command's flags, the Python keywords and the reference page all read these decla
 """
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, MappingView
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
 from typing import Any, Self, TypeAlias, get_args
 
 import msgspec
+import numpy as np
 
 from ..base.errors import Code, StudioError
+from ..base.notices import notify
 from ..base.words import folded, joined, listed, quoted
 from .typed_numbers import read_number, read_numbers
 
@@ -160,8 +162,16 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     @classmethod
     def from_keywords(cls, keywords: Values) -> Self:
-        """As `read`, for a caller who may have misspelt a name."""
+        """As `read`, for a caller who may have misspelt a name, or given one that has no use."""
         cls.check_names(keywords)
+        for each in cls.declared():
+            if (
+                each.about.when
+                and keywords.get(each.name) is not None
+                and not each.is_shown(keywords)
+            ):
+                needed = quoted(each.about.when[0])
+                notify(f"{quoted(each.name)} was ignored: it counts only if {needed} is given too.")
         return cls.read(keywords)
 
     @classmethod
@@ -200,8 +210,13 @@ def plain(raw: Any) -> Any:
         return os.fspath(raw)
     if isinstance(raw, Mapping):
         return {str(key): plain(value) for key, value in raw.items()}
-    if isinstance(raw, list | tuple | range):
+    if isinstance(raw, list | tuple | range | MappingView):
         return [plain(item) for item in raw]
+    if isinstance(raw, set | frozenset):
+        items = map(plain, raw)
+        return sorted(items, key=lambda i: (0, i) if isinstance(i, int | float) else (1, str(i)))
+    if isinstance(raw, np.ndarray | np.generic) and raw.dtype.kind in "mM":
+        return raw.astype(f"{raw.dtype.kind}8[us]").tolist()  # Finer ones would become numbers.
     if getattr(raw, "dtype", None) in ("float32", "float16"):
         return raw.astype(str).astype(float).tolist()
     return raw.tolist() if hasattr(raw, "tolist") else raw

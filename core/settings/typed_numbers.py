@@ -15,8 +15,8 @@ _GROUPED_BY_POINTS = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?%?")
 
 
 def read_number(raw: object) -> Number:
-    if isinstance(raw, str):
-        text = raw.strip().replace("−", "-")
+    if isinstance(raw, str | Decimal):
+        text = str(raw).strip().replace("−", "-")
         if _GROUPED.fullmatch(text):
             raise _thousands_error(text)
         if match := _NUMBER.fullmatch(text.replace(",", ".")):

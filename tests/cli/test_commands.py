@@ -7,7 +7,7 @@ from binstudio.core import read_table
 from binstudio.gui.shell import system_check
 from binstudio.nodes.examples import EXAMPLES, example_flows
 from binstudio.nodes.flow_file import save_flow
-from support import binning_flow, cells, command, error_of
+from support import add, binning_flow, cells, command, error_of
 
 
 @pytest.fixture(autouse=True)
@@ -73,6 +73,36 @@ def test_run_with_changes(people, tmp_path, capsys):
     assert cells(read_table("out.csv").iloc[:, -1]) == [1] * 10 + [2] * 90
     for bad in ("nobody.seed=1", "bins.nope=1", "bins.edges=1", "bins", "bins.n_bins=x"):
         assert command("run", "a.flow.json", "--overwrite", "--set", bad) == 1
+
+
+def test_a_list_of_records_is_set_as_json(people, tmp_path):
+    flow = binning_flow(people, tmp_path / "out.csv")
+    flow.wire(add(flow, "filter_rows", flow.find("bins"), name="filter"), flow.find("export"))
+    save_flow(flow, "a.flow.json")
+    change = 'filter.conditions=[{"column": "age", "test": "less", "value": 3}]'
+    assert command("run", "a.flow.json", "--set", change) == 0
+    assert cells(read_table("out.csv")["age"]) == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("flags", "ends"),
+    [
+        (["--names", '[null, "old"]'], ["49 or less", "old"]),
+        (["--names", "[10, 20]"], [10, 20]),
+        (["--names", "[0, 50); [50, 100)"], ["[0, 50)", "[50, 100)"]),
+        (["--mode", "categories", "--edited-groups", "[[99], [null]]"], [2, 1]),
+    ],
+)
+def test_a_flag_takes_a_list_as_json_and_other_brackets_as_text(flags, ends):
+    job = "bin", "people.csv", "-o", "o.csv", "--columns", '["age"]', "--n-bins", 2
+    assert command(*job, *flags) == 0
+    assert cells(read_table("o.csv")["age_quantized"].iloc[[0, -1]]) == ends
+
+
+def test_a_flag_that_needs_another_is_not_dropped_in_silence(capsys):
+    assert command("bin", "people.csv", "-o", "o.csv", "--save-transform", "t.json") == 0
+    assert command("report", "t.json", "people.csv", "-o", "r.csv", "--event", "no") == 0
+    assert '"event" was ignored: it counts only if "target"' in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("flow", [path.name for path in example_flows()])

@@ -162,6 +162,13 @@ def test_typed_edges_with_thousands_marks_are_refused(typed):
     assert error.code == 2 and "thousands" in error.message
 
 
+@pytest.mark.parametrize(
+    "edges", [{65, 18}, {18: "a", 65: "b"}.keys(), [Decimal(18), Decimal("65.0")]]
+)
+def test_edges_may_come_in_any_of_pythons_containers(edges):
+    assert fit([1], mode="custom_edges", edges=edges, columns={"x"})[1] == [18, 65]
+
+
 def test_neighbouring_values_are_always_separated():
     for pair in (
         [1.0, math.nextafter(1, 2)],
