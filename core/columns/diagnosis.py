@@ -11,7 +11,7 @@ from pandas.api import types
 from ..base import lazy_polars as pl
 from ..base.words import counted, joined, quoted
 from .names import row_numbers
-from .survey import MARKS, survey
+from .survey import MARKS, Survey, survey
 from .text_numbers import blanks, is_number, is_word, words
 
 _AMOUNT = re.compile(r"[^\w\s]{0,3} ?[0-9][0-9.,]*\D{0,15}")
@@ -45,17 +45,20 @@ def diagnose(column: pd.Series) -> Diagnosis:
     if obstacle := found.obstacle():
         return Diagnosis(f"{obstacle}.", len(found.units) < 2, found.has_codes)
     if found.mark is None and found.seen & MARKS:
-        return Diagnosis(two_readings(found.example))
+        return Diagnosis(two_readings(found))
     return Diagnosis(
         f"holds numbers stored as text, such as {quoted(cells.drop_nulls()[0])}.", True, True
     )
 
 
-def two_readings(example: str) -> str:
-    return (
-        f"can be read two ways: in {quoted(example)} the mark may separate thousands or decimals. "
-        "Set the Decimal mark where the file is read."
-    )
+def two_readings(found: Survey) -> str:
+    start = f"can be read two ways: in {quoted(found.example)} the mark may separate thousands"
+    if found.rests_on_strays:
+        return (
+            f"{start}, but not in {quoted(found.short)}. Correct such cells or, if all have "
+            "decimals, set the Decimal mark where the file is read."
+        )
+    return f"{start} or decimals. Set the Decimal mark where the file is read."
 
 
 def mostly_numbers(column: pd.Series) -> bool:

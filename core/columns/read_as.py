@@ -30,7 +30,8 @@ def numbers_in_text(
         if (read_as := former.get(folded(name))) and is_text(column := dataset.iloc[:, place]):
             cells = text_of(column)
             seen = survey(cells, thorough=True)[0]
-            if read_as.words_as_blanks or not seen.obstacle():
+            has_strays = seen.rests_on_strays and seen.fitting_mark != read_as.decimal
+            if read_as.words_as_blanks or not (seen.obstacle() or has_strays):
                 if count := int(words(cells).sum()):
                     notify_count(
                         count, "cell", f"In {quoted(name)}, ", " with no number became blank."

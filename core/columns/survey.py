@@ -16,6 +16,7 @@ _PLAIN_COMMA = "^-?[0-9]{1,15},[0-9]+$"
 _TWO_WAYS = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 _EVERY_DIGIT_BELOW = 10**15
 _GLANCE = 12
+_OUTNUMBERING = 3
 
 
 class Seen(Flag):
@@ -53,17 +54,41 @@ class Survey:
     units: frozenset[str] = frozenset()
     example: str = ""
     """A cell that could be read two ways."""
+    two_ways: int = 0
+    one_way: int = 0
+    """How many cells with a mark can be read in both ways, and how many in only one."""
+    short: str = ""
+    """A cell with one or two decimals."""
 
     def __or__(self, other: Survey) -> Survey:
         return Survey(
-            self.seen | other.seen, self.units | other.units, self.example or other.example
+            self.seen | other.seen,
+            self.units | other.units,
+            self.example or other.example,
+            self.two_ways + other.two_ways,
+            self.one_way + other.one_way,
+            self.short or other.short,
         )
+
+    @property
+    def fitting_mark(self) -> DecimalMark | None:
+        """The only decimal mark that fits every cell."""
+        point, comma = Seen.ONLY_POINT_FITS in self.seen, Seen.ONLY_COMMA_FITS in self.seen
+        return None if point == comma else "." if point else ","
+
+    @property
+    def rests_on_strays(self) -> bool:
+        """As with one 1,5 among many cells like 1,100. Decimals drop their last zeros or else
+        keep them, so the few may be slips."""
+        own = Seen.POINT if self.fitting_mark == "." else Seen.COMMA
+        is_mixed = self.seen & (MARKS | Seen.ENDS_IN_ZERO) == own | Seen.ENDS_IN_ZERO
+        is_few = self.one_way * _OUTNUMBERING <= self.two_ways
+        return bool(self.fitting_mark and self.short and is_mixed and is_few)
 
     @property
     def mark(self) -> DecimalMark | None:
         """The decimal mark, if the column's own cells settle it."""
-        point, comma = Seen.ONLY_POINT_FITS in self.seen, Seen.ONLY_COMMA_FITS in self.seen
-        return None if point == comma else "." if point else ","
+        return None if self.rests_on_strays else self.fitting_mark
 
     @property
     def has_codes(self) -> bool:
@@ -141,15 +166,27 @@ def _survey_plain(cells: pl.Series, mark: DecimalMark) -> Survey:
     fits = Seen.ONLY_POINT_FITS if mark == "." else Seen.ONLY_COMMA_FITS
     seen = _A_NUMBER | _codes(cells)
     glance = [cell for cell in cells.head(_GLANCE).to_list() if cell and mark in cell]
-    if any(not re.match(_TWO_WAYS, cell) for cell in glance):
-        return Survey(seen | has | fits)
+    if sum(not re.match(_TWO_WAYS, cell) for cell in glance) * _OUTNUMBERING > len(glance) + 3:
+        return Survey(seen | has | fits, one_way=len(cells))
     is_marked = cells.str.contains(mark, literal=True)
     seen |= _any(cells, "^[0-9]+E[0-9]+$", Seen.LIKE_A_CODE)
     seen |= _any(cells, "[eE]", Seen.NOT_WHOLE) | (Seen(0) if is_marked.all() else Seen.UNMARKED)
     if (marked := cells.filter(is_marked)).is_empty():
         return Survey(seen)
-    seen |= has if marked.str.contains(_TWO_WAYS).all() else has | fits
-    return Survey(seen | _any(marked, "0$", Seen.ENDS_IN_ZERO), example=marked[0])
+    found = _survey_marked(marked, marked.str.contains(_TWO_WAYS))
+    return Survey(seen | (has | fits if found.one_way else has)) | found
+
+
+def _survey_marked(cells: pl.Series, is_two_way: pl.Series) -> Survey:
+    two_ways, one_way = cells.filter(is_two_way), cells.filter(~is_two_way)
+    short = one_way.filter(one_way.str.contains("[.,][0-9]{1,2}([^0-9.,]|$)"))
+    return Survey(
+        _any(two_ways, "0[^0-9]*$", Seen.ENDS_IN_ZERO),
+        example=next(iter(two_ways.head(1)), ""),
+        two_ways=len(two_ways),
+        one_way=len(one_way),
+        short=next(iter(short.head(1)), ""),
+    )
 
 
 def _survey_spelt(cells: pl.Series) -> Survey:
@@ -169,7 +206,7 @@ def _survey_spelt(cells: pl.Series) -> Survey:
         (Seen.ONLY_COMMA_FITS, comma & ~point),
     ):
         seen |= flag if found.any() else Seen(0)
-    cells = cells.filter(point | comma)
+    cells, fits_both = cells.filter(point | comma), (point & comma).filter(point | comma)
     if cells.is_empty():
         return with_commas | Survey(seen)
     seen |= Seen.NUMBER | _codes(cells) | _long_wholes(cells)
@@ -178,8 +215,9 @@ def _survey_spelt(cells: pl.Series) -> Survey:
     seen |= _any(cells, rf"{UNIT}|[(−]|-$|[0-9]{SPACER}[0-9]|[.,].*[.,]", Seen.DRESSED)
     seen |= _any(cells, "[eE][-+]?(?:3[3-9][0-9]|[4-9][0-9]{2}|[1-9][0-9]{3,})$", Seen.CODE)
     units = frozenset(cells.str.extract(UNIT, 0).drop_nulls().unique())
-    marked = cells.filter(cells.str.contains("[0-9][.,][0-9]"))
-    return with_commas | Survey(seen, units, marked[0] if len(marked) else "")
+    is_marked = cells.str.contains("[0-9][.,][0-9]")
+    marked = _survey_marked(cells.filter(is_marked), fits_both.filter(is_marked))
+    return with_commas | Survey(seen, units) | marked
 
 
 def _long_wholes(cells: pl.Series) -> Seen:

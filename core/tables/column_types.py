@@ -20,6 +20,7 @@ _STORED_KINDS: dict[Seen, PlanKind] = {
     Seen.ONLY_SWITCHES: "switch",
     Seen.ONLY_DURATIONS: "duration",
 }
+_USUAL_MARKS: dict[str | None, DecimalMark] = {",": ".", ";": ","}
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,6 @@ class Plan:
     mark: DecimalMark | None = None
     """None unless some of its numbers have a mark."""
     has_blanks: bool = False
-    is_percent: bool = False
 
     @property
     def is_number(self) -> bool:
@@ -69,7 +69,7 @@ def plan_for(found: Survey, wish: Wish, open_mark: DecimalMark = ".") -> Plan:
     if wish.kind != "number":
         if stored := [kind for flag, kind in _STORED_KINDS.items() if flag in found.seen]:
             return Plan(stored[0])
-        if found.obstacle() or (wish.chosen_mark and found.mark not in (None, wish.chosen_mark)):
+        if found.obstacle() or len({wish.chosen_mark, found.fitting_mark} - {None}) > 1:
             return Plan("text")
         if Seen.NUMBER not in found.seen:
             return Plan("text" if Seen.FILLED in found.seen else "float")
@@ -77,7 +77,7 @@ def plan_for(found: Survey, wish: Wish, open_mark: DecimalMark = ".") -> Plan:
     other_mark = Seen.ONLY_COMMA_FITS if mark == "." else Seen.ONLY_POINT_FITS
     kind: PlanKind = "whole" if found.is_whole(mark) and other_mark not in found.seen else "float"
     used_mark = mark if found.seen & MARKS else None
-    return Plan(kind, used_mark, Seen.BLANK in found.seen, "%" in found.units)
+    return Plan(kind, used_mark, Seen.BLANK in found.seen)
 
 
 def is_open(found: Survey, wish: Wish) -> bool:
@@ -105,7 +105,7 @@ def plan_columns(
         elif mark := _open_mark(name, found, agreed, wish.former_mark, separator):
             plans[name] = plan_for(found, wish, mark)
         else:
-            message = f"Column {quoted(name)} {two_readings(found.example)}"
+            message = f"Column {quoted(name)} {two_readings(found)}"
             if wish.kind == "number":
                 raise StudioError(Code.UNREADABLE, message, "decimal")
             notify(f"{message} Until then it is text.", "decimal")
@@ -133,6 +133,10 @@ def _open_mark(
     """For cells like 1.250 when no other cell of the column helps. None where it is truly open."""
     seen = found.seen
     has_only_commas = seen & MARKS == Seen.COMMA
+    if found.rests_on_strays:
+        usual = agreed or former or _USUAL_MARKS.get(separator)
+        if usual != found.fitting_mark:
+            return None
     # Decimals drop a trailing zero or pad every cell. 1,250 beside 980 is neither.
     if separator == "," and has_only_commas and agreed == "," and Seen.UNMARKED in seen:
         return former or _guessed(name, "comma", "thousands", ".")

@@ -55,7 +55,8 @@ class Piece:
         # A workbook's own numbers are known already; only its text needs judging.
         typed = cells if sheet is None else cells.filter(sheet.stored != Stored.NUMBER)
         found, plain, is_forced = TEXT, None, wish.kind == "number"
-        is_text = sheet and sheet.literal and not typed.str.contains(_BEYOND_EXCEL).all()
+        is_text = sheet and sheet.literal and len(typed) == len(cells)
+        is_text = is_text and not typed.str.contains(_BEYOND_EXCEL).all()
         if is_forced or not (wish.kind or is_text):
             found, plain = survey(typed, thorough=is_forced)
         if sheet and wish.kind != "text":
@@ -161,4 +162,4 @@ def _with_stored(found: Survey, cells: pl.Series, sheet: SheetCells) -> Survey:
     if len(numbers := sheet.numbers[sheet.stored == Stored.NUMBER]):
         is_whole = ((numbers == np.floor(numbers)) & (np.abs(numbers) <= 2**53)).all()
         seen |= Seen.NUMBER | Seen.FILLED | (Seen(0) if is_whole else Seen.NOT_WHOLE)
-    return Survey(seen, found.units, found.example)
+    return replace(found, seen=seen)

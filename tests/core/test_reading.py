@@ -351,3 +351,41 @@ def test_a_dash_between_digits_does_not_stand_for_no_cents(saved, cell):
 def test_no_cents_before_a_currency_reads_the_same_in_any_row(saved, before):
     table = read_table(saved("x;y\n" + "4,50 €;1\n" * before + "5,- €;2\n7,25 €;3\n"))
     assert columns(table)["x"][-2:] == [5, 7.25]
+
+
+THOUSANDS = ["1,100", "2,250", "980", "12,400", "3,125", "7,000"] * 4
+
+
+@pytest.mark.parametrize("place", [0, 13, len(THOUSANDS)])
+@pytest.mark.parametrize(
+    ("separator", "dress"),
+    [
+        (",", str),
+        ("\t", str),
+        (",", "${}".format),
+        (";", lambda cell: cell.replace(",", ".")),
+    ],
+)
+def test_one_stray_cell_does_not_settle_the_decimal_mark(separator, dress, place, saved):
+    cells = list(map(dress, [*THOUSANDS[:place], "1,5", *THOUSANDS[place:]]))
+    path = saved(f"id{separator}v\n" + "".join(f'r{separator}"{cell}"\n' for cell in cells))
+    assert f'but not in "{dress("1,5")}"' in notices_of(read_table, path)
+    decimal, other = ".," if separator == ";" else ",."
+    for table in read_table(path), read_table(path, decimal=other):
+        assert columns(table)["v"] == cells
+        assert dress("1,5") in error_of(group_data_into_bins, table, columns="v").message
+    assert sorted(read_table(path, decimal=decimal)["v"])[3:5] == [1.1, 1.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a\tv\n" + "x\t1,125\n" * 9 + "x\t1,5\n", 1.125),
+        ("a\tv\n" + "x\t1,100\n" * 9 + "x\t0,500\n", 1.1),
+        ("a\tv\n" + "2,25\t1,100\n" * 9 + "2,25\t1,5\n", 1.1),
+        ("a;v\n" + "x;1,100\n" * 9 + "x;1,5\n", 1.1),
+        ("a,v\n" + "x,1.100\n" * 9 + "x,1.5\n", 1.1),
+    ],
+)
+def test_a_few_cells_settle_the_mark_where_the_rest_agrees(text, expected, saved):
+    assert read_table(saved(text))["v"][0] == expected

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,13 +13,13 @@ from ...base.errors import Code, StudioError
 from ...base.progress import checkpoint
 from ...base.words import quoted
 from ...columns.names import column_names
-from ...columns.text_numbers import words
 from ..grid import Grid
 from ..plain_columns import plain_frame
 from ..source import Source
 from . import moments, number_formats
 from .number_formats import GENERAL, NumberFormat
 from .sheet import Held, Sheet
+from .typed_formats import formats_like
 
 CELL_CHARACTERS = 32_767
 
@@ -66,19 +65,23 @@ def dataset_cells(dataset: pd.DataFrame, source: Source, origins: list[int | Non
 
 
 def _typed_cells(name: str, column: pd.Series, source: Source, origin: int) -> Cells:
-    """A column from a text file. Its percentages show as such, and it keeps its words."""
-    cells, own = value_cells(name, column), source.values.columns[origin]
-    is_blank = cells.held == Held.NOTHING
-    if source.plans[own].is_percent:
-        typed = source.texts(origin, column.index[~is_blank][:_CELLS_MEASURED])
-        decimals: Any = typed.str.extract(r"[.,]([0-9]{1,9})\s*%").str.len_bytes().max() or 0
-        cells = replace(cells, formats={0: f"{0:.{decimals}%}"})
-    if source.wishes[own].kind == "number" and is_blank.any():
-        typed = source.texts(origin, column.index)
-        is_word = is_blank & words(typed).fill_null(False).to_numpy()
-        cells.held[is_word] = Held.TEXT
-        cells = replace(cells, texts=typed.zip_with(pl.Series(is_word), cells.texts))
-    return cells
+    """A column from a text file. Its numbers show as they were typed, and it keeps its words."""
+    cells, plan = value_cells(name, column), source.plans[source.values.columns[origin]]
+    if not plan.is_number:
+        return cells
+    typed = source.texts(origin, column.index)
+    is_word = (cells.held == Held.NOTHING) & (typed.str.strip_chars() != "").fill_null(
+        False
+    ).to_numpy()
+    cells.held[is_word] = Held.TEXT
+    keys, formats = formats_like(typed, plan.mark or ".", cells.formats[0])
+    return replace(
+        cells,
+        texts=typed.zip_with(pl.Series(is_word), cells.texts),
+        format_keys=keys,
+        formats=formats,
+        width=max(cells.width, _width_for(typed)),
+    )
 
 
 def _sheet_cells(sheet: Sheet, place: int, rows: pd.Index) -> Cells:

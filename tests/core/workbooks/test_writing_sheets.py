@@ -120,8 +120,33 @@ def test_a_text_files_words_and_percentages_reach_a_workbook(tmp_path, monkeypat
     flags = "--columns", "mark", "--column-types", "mark=number"
     assert command("bin", "in.csv", "-o", "out.xlsx", *flags) == 0
     sheet = openpyxl.load_workbook("out.xlsx").active
-    assert [cell.value for cell in sheet["A"]] == ["mark", 40, "absent", None, 80]
+    assert [cell.value for cell in sheet["A"]] == ["mark", 40, "absent", "NA", 80]
     assert seen(sheet["B3:B3"]) == [[(0.075, "n", "0.0%")]]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        {
+            "$1,200.50": (1200.5, '"$"#,##0.00;\\("$"#,##0.00\\)'),
+            "($3)": (-3, '"$"#,##0;\\("$"#,##0\\)'),
+            "N/A": ("N/A", "General"),
+        },
+        {"1.200,50 €": (1200.5, '#,##0.00" €"'), "-2,5€": (-2.5, '#,##0.0"€"')},
+        {"kr. 12,50": (12.5, '"kr. "0.00'), "kr. 30,-": (30, '"kr. "0.00')},
+        {"12%": (0.12, "0%"), "7.25 %": (0.0725, "0.00%"), "..": ("..", "General")},
+        {"345.1": (345.1, "0.0"), "345.10": (345.1, "0.00"), "1e5": (1e5, "General")},
+        {"1.5": (1.5, "General"), "20": (20, "General")},
+        {"4": (4, "General"), "#N/A": ("#N/A", "General"), "-": ("-", "General")},
+    ],
+)
+def test_a_text_files_numbers_show_in_a_workbook_as_they_were_typed(expected, tmp_path):
+    text, book = tmp_path / "in.tsv", tmp_path / "out.xlsx"
+    text.write_text("x\tv\n" + "".join(f"1\t{cell}\n" for cell in expected), encoding="utf-8")
+    assert command("bin", text, "-o", book, "--columns", "x") == 0
+    cells = openpyxl.load_workbook(book).active["B"][1:]
+    assert [(cell.value, cell.number_format) for cell in cells] == list(expected.values())
+    assert columns(read_table(book))["v"] == columns(read_table(text))["v"]
 
 
 def test_durations_can_be_binned():
