@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
+import made_up_data
 
 from binstudio.core import write_table
 from binstudio.nodes.experiment import Experiment
@@ -11,35 +10,19 @@ from binstudio.nodes.flow_file import save_flow
 from binstudio.nodes.library import NODE_TYPES
 
 FOLDER = Path(__file__).resolve().parent.parent / "example_flows"
-CUSTOMERS = FOLDER / "data" / "made-up-customers.csv"
-NEW_CUSTOMERS = FOLDER / "data" / "made-up-new-customers.csv"
+BINNING = "group_data_into_bins"
 
 
-def customers(rows: int, seed: int, first_id: int, pay_rise: float) -> pd.DataFrame:
-    random = np.random.RandomState(seed)
-    age = (18 + 66 * random.beta(2, 3.4, rows)).astype(int)
-    income = (random.lognormal(10.2 + 0.008 * age, 0.45) * pay_rise).round(-2)
-    debt = (random.beta(2, 5, rows) * 100).round(1)
-    months = random.gamma(2, 18, rows).astype(int)
-    risk = -1.5 + 1.3 * (age < 28) - 0.8 * (age > 50) + 0.04 * (debt - 28) - (income - 4e4) / 6e4
-    return pd.DataFrame(
-        {
-            "customer": [f"C{number:05d}" for number in range(first_id, first_id + rows)],
-            "age": age,
-            "income": np.where(random.rand(rows) < 0.03, np.nan, income),
-            "debt_percent": debt,
-            "months_with_us": months,
-            "region": random.choice(["North", "South", "East", "West"], rows),
-            "defaulted": np.where(random.rand(rows) < 1 / (1 + np.exp(-risk)), "yes", "no"),
-        }
-    )
+def sample(name: str) -> str:
+    """The manual bins all of data/ at once, so it holds only tables with the same columns."""
+    return str(FOLDER / ("data" if "customers" in name else "gallery") / f"made-up-{name}.csv")
 
 
 class Example:
-    def __init__(self, name: str, title: str, description: str) -> None:
+    def __init__(self, name: str, title: str, description: str, data: str = "customers") -> None:
         self.name, self.flow = name, Experiment(title)
-        self.flow.description = f"{description} The customers are made up."
-        self.data = self.add("import_data", (0, 0), name="Customers", path=str(CUSTOMERS))
+        self.flow.description = description
+        self.data = self.add("import_data", (0, 0), name=data.title(), path=sample(data))
 
     def add(self, kind, place, *sources, name="", comment="", **values):
         node = self.flow.add(NODE_TYPES[kind], name, **values)
@@ -52,14 +35,25 @@ class Example:
     def export(self, place, source, file_name, name=""):
         self.add("export_data", place, source, name=name, path=str(FOLDER / file_name))
 
+    def bands(self, column, new_name, names, mode="custom_edges", **values):
+        values |= {"mode": mode, "columns": [column], "names": names, "new_name": new_name}
+        return self.add(BINNING, (0, 1), self.data, name=new_name, **values)
+
+    def pivot(self, bins, by, across, **values):
+        """The example ends in a pivot table with totals and a chart, and is saved."""
+        layout = {"by": [{"column": by}], "across": [{"column": across}], "totals": True}
+        summary = self.add(
+            "summarize_by_group", (0, 2), bins, **{"chart": "stacked"} | layout | values
+        )
+        self.export((0, 3), summary, f"{self.name}.xlsx")
+        self.save()
+
     def save(self) -> None:
         save_flow(self.flow, FOLDER / f"{self.name}.flow.json")
 
 
-def main() -> None:
-    write_table(customers(1200, 1, 1, 1.0), CUSTOMERS)
-    write_table(customers(500, 2, 1201, 1.35).drop(columns="defaulted"), NEW_CUSTOMERS)
-    binning, scored = "group_data_into_bins", {"target": "defaulted"}
+def techniques() -> None:
+    scored = {"target": "defaulted"}
 
     each = Example(
         "1-train-and-test",
@@ -67,7 +61,7 @@ def main() -> None:
         "Bins are learnt from 70% of the rows, and the other 30% get the very same bins.",
     )
     split = each.add("split_data", (0, 1), each.data, stratify="defaulted")
-    bins = each.add(binning, (-0.5, 2), split, n_bins=5, columns=["age", "income"], **scored)
+    bins = each.add(BINNING, (-0.5, 2), split, n_bins=5, columns=["age", "income"], **scored)
     applied = each.add("apply_transformation", (0.2, 3), (bins, 1), (split, 1))
     each.export((-1, 3), bins, "train-binned.csv", "Export training rows")
     each.export((0.2, 4), applied, "test-binned.csv", "Export test rows")
@@ -75,7 +69,7 @@ def main() -> None:
 
     bands = {"mode": "custom_edges", "edges": "25, 40, 65", "closed": "left", "columns": ["age"]}
     each = Example("2-age-bands", "Age bands by custom edges", "Typed edges make four age bands.")
-    bins = each.add(binning, (0, 1), each.data, bin_values="range", **bands)
+    bins = each.add(BINNING, (0, 1), each.data, bin_values="range", **bands)
     each.export((-0.5, 2), bins, "age-bands.csv")
     each.add("save_transform", (0.5, 2), (bins, 1), path=str(FOLDER / "age-bands.transform.json"))
     each.save()
@@ -86,21 +80,21 @@ def main() -> None:
         "Edges go where they best separate the customers who defaulted from the rest.",
     )
     chosen = ["age", "debt_percent"]
-    bins = each.add(binning, (0, 1), each.data, mode="entropy_mdl", columns=chosen, **scored)
+    bins = each.add(BINNING, (0, 1), each.data, mode="entropy_mdl", columns=chosen, **scored)
     each.export((0, 2), bins, "entropy-binned.csv")
     each.save()
 
     each = Example(
         "4-credit-scorecard",
-        "Credit scorecard",
+        "Who is likely to default?",
         "Bins and points are learnt from 70% of the rows, and a report checks them on the rest.",
     )
     split = each.add("split_data", (0, 1), each.data, stratify="defaulted")
     chosen = ["age", "income", "debt_percent", "months_with_us", "region"]
-    bins = each.add(binning, (-0.9, 2), split, mode="monotonic", n_bins=6, columns=chosen, **scored)
+    bins = each.add(BINNING, (-0.9, 2), split, mode="monotonic", n_bins=6, columns=chosen, **scored)
     card = each.add("build_scorecard", (-0.6, 3), (bins, 1), split, add_reasons=True)
     each.export((-0.9, 4), card, "scores.csv")
-    report = {"path": str(FOLDER / "scorecard.html"), "over": "region"}
+    report = {"path": str(FOLDER / "scorecard.html")}
     each.add("bin_report", (0.2, 4), (card, 1), split, (split, 1), **report)
     each.save()
 
@@ -110,7 +104,7 @@ def main() -> None:
         "Each band gets a name, and then a column of 0s and 1s for use in a regression.",
     )
     bins = each.add(
-        binning,
+        BINNING,
         (0, 1),
         each.data,
         bin_values="name",
@@ -125,26 +119,103 @@ def main() -> None:
         "Drift check",
         "The report compares newer customers with the old, bin by bin.",
     )
-    new = each.add("import_data", (1, 0), name="New customers", path=str(NEW_CUSTOMERS))
-    bins = each.add(binning, (-0.6, 1), each.data, n_bins=5)
+    new = each.add("import_data", (1, 0), name="New customers", path=sample("new-customers"))
+    bins = each.add(BINNING, (-0.6, 1), each.data, n_bins=5)
     each.add("bin_report", (0.2, 2), (bins, 1), each.data, new, path=str(FOLDER / "drift.html"))
     each.save()
 
+
+def questions() -> None:
     each = Example(
-        "7-debt-by-age-band",
-        "Debt by age band and region",
-        "Debt is worked out for those with an income, and added up in a pivot table and a chart.",
+        "aged-debt",
+        "Who owes us, and for how long?",
+        "Each invoice goes in a bucket by its days overdue. The amounts are added up by customer.",
+        "invoices",
     )
-    conditions = [{"column": "income", "test": "not_blank"}]
-    known = each.add("filter_rows", (0, 1), each.data, conditions=conditions)
-    operands = [{"column": "income"}, {"column": "debt_percent"}, {"value": "1%"}]
-    debt = each.add("calculate_column", (0, 2), known, operation="multiply", operands=operands)
-    debt.values = debt.edited({"name": "debt"})
-    bins = each.add(binning, (0, 3), debt, bin_values="range", **bands)
-    figures = {"across": [{"column": "region"}], "measures": [{"take": "sum", "of": "debt"}]}
-    summary = each.add("summarize_by_group", (0, 4), bins, totals=True, **figures)
-    each.export((0, 5), summary, "debt-by-age-band.xlsx")
+    bins = each.bands(
+        "Due date",
+        "Overdue",
+        "Not yet due, 1-30 days, 31-60 days, 61-90 days, Over 90 days",
+        edges="0, 30, 60, 90",
+        as_of=made_up_data.MONTH_END,
+    )
+    owed = [{"take": "sum", "of": "Amount due", "name": "Owed"}]
+    each.pivot(bins, "Customer", "Overdue", measures=owed)
+
+    each = Example(
+        "pay-quartiles",
+        "Who is in each pay quartile?",
+        "Staff are ranked by pay into four groups, and each group is counted by gender.",
+        "staff",
+    )
+    names = "Lower, Lower middle, Upper middle, Upper"
+    bins = each.bands("Hourly pay", "Pay quartile", names, mode="quantiles", n_bins=4)
+    each.pivot(bins, "Pay quartile", "Gender")
+
+    each = Example(
+        "would-recommend",
+        "Would they recommend us?",
+        "Scores of 0 to 6 are detractors, 7 and 8 passives, and 9 and 10 promoters.",
+        "survey",
+    )
+    names = "Detractor, Passive, Promoter"
+    bins = each.bands("Recommend score", "Answer", names, edges="6, 8", special_values="98, 99")
+    each.pivot(bins, "Region", "Answer", weight="Weight")
+
+    each = Example(
+        "grades",
+        "What grade does each student get?",
+        "A mark on a boundary gets the higher grade. Select Grade to change the boundaries.",
+        "marks",
+    )
+    bins = each.bands(
+        "Mark", "Grade", "U, E, D, C, B, A", edges="30, 40, 50, 60, 75", closed="left"
+    )
+    each.export((-1.1, 2), bins, "grades-by-student.xlsx", "Export each grade")
+    each.pivot(bins, "Grade", "Class", chart="bars")
+
+    each = Example(
+        "best-customers",
+        "Who are our best customers?",
+        "Each customer scores 1 to 5 for how recently, how often and how much they bought, so 555 "
+        "is best. Orders with no customer are left out.",
+        "orders",
+    )
+    conditions = [{"column": "Customer", "test": "not_blank"}]
+    known = each.add(
+        "filter_rows", (0, 1), each.data, name="With a customer", conditions=conditions
+    )
+    measures = [
+        {"take": "max", "of": "Order date", "name": "Last order"},
+        {"take": "distinct", "of": "Order number", "name": "Orders"},
+        {"take": "sum", "of": "Amount", "name": "Spent"},
+    ]
+    figures = {"by": [{"column": "Customer"}], "measures": measures}
+    buyers = each.add("summarize_by_group", (0, 2), known, name="Each customer", **figures)
+    letters = {"Last order": "R", "Orders": "F", "Spent": "M"}
+    own = {column: {"new_name": letter} for column, letter in letters.items()}
+    scores = {"n_bins": 5, "columns": list(letters), "per_column": own}
+    bins = each.add(BINNING, (0, 3), buyers, name="Scores", **scores)
+    operands = [{"column": letter} for letter in letters.values()]
+    joined = each.add("calculate_column", (0, 4), bins, operation="join", operands=operands)
+    joined.values = joined.edited({"name": "RFM"})
+    each.export((0, 5), joined, "best-customers.xlsx")
     each.save()
+
+
+def main() -> None:
+    for name, table in {
+        "customers": made_up_data.customers(1200, 1, 1, 1.0),
+        "new-customers": made_up_data.customers(500, 2, 1201, 1.35).drop(columns="defaulted"),
+        "invoices": made_up_data.invoices(),
+        "staff": made_up_data.staff(),
+        "orders": made_up_data.orders(),
+        "survey": made_up_data.survey(),
+        "marks": made_up_data.marks(),
+    }.items():
+        write_table(table, sample(name))
+    techniques()
+    questions()
 
 
 if __name__ == "__main__":

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from qtpy.QtCore import QEventLoop, QTimer
 
+from binstudio.core import read_table, write_table
+from binstudio.gui.actions.own_file import OwnFileDialog
 from binstudio.gui.shell.app import start
 from binstudio.gui.visualize.viewer import Viewer
-from binstudio.nodes.examples import example_flows
+from binstudio.nodes.examples import EXAMPLES, example_flows
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
@@ -40,6 +42,17 @@ def main() -> None:
     window.showNormal()
     window.resize(1500, 940)
     shoot("welcome")
+    window.flows.open_example(EXAMPLES / "aged-debt.flow.json")
+    shoot("summary")
+    ledger = read_table(EXAMPLES / "gallery" / "made-up-invoices.csv")
+    ledger.columns = ["Reference", "Account", "Due Date", "Balance"]
+    write_table(ledger, path := Path(os.environ["BINSTUDIO_HOME"]) / "December ledger.xlsx")
+    dialog = OwnFileDialog(window, window.document.flow, path)
+    dialog.show()
+    while not dialog.questions:
+        settle()
+    shoot("own-file", dialog)
+    dialog.close()
     flow = open_and_run(0)
     window.scene.select([flow.find("Customers")])
     shoot("import")

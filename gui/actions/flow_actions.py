@@ -55,6 +55,20 @@ class FlowActions:
             self._show(load_flow(path))
             preferences.add_recent_flow(absolute(path))
 
+    def open_example(self, path: Path) -> None:
+        before = self._document.flow
+        self.open(path)
+        if self._document.flow is not before:
+            self._select_answer()
+
+    def use_own_file(self) -> None:
+        from .own_file import OwnFileDialog
+
+        if path := dialogs.choose_file(self._window, "Use my own file", READ_SUFFIXES):
+            dialog = OwnFileDialog(self._window, self._document.flow, path)
+            dialog.accepted.connect(lambda: self._take_over(dialog.flow()))
+            dialog.open()
+
     def add_file(self, path: Path | None = None) -> None:
         if path := path or dialogs.choose_file(self._window, "Add a data file", READ_SUFFIXES):
             self._canvas.flow_scene.select([])
@@ -144,6 +158,18 @@ class FlowActions:
         existing = flow.runner.files_to_replace(steps)
         if not existing or self._may_replace(existing):
             self._runs.start(steps, existing, then)
+
+    def _take_over(self, flow: Experiment) -> None:
+        """It has all the changes made to the example, so there is nothing to ask."""
+        self._show(flow)
+        self._document.history.resetClean()
+        self._select_answer()
+
+    def _select_answer(self) -> None:
+        """The last node that has something to show before a run."""
+        nodes = self._document.flow.nodes
+        showing = [node for node in nodes if node.is_live or "mode" in node.values]
+        self._canvas.flow_scene.select(showing[-1:])
 
     def _may_replace(self, paths: list[Path]) -> bool:
         question = f"Running this flow replaces {listed(path.name for path in paths)}."

@@ -8,6 +8,7 @@ from qtpy.QtGui import QIcon
 from qtpy.QtWidgets import QApplication
 
 from binstudio.core.base.errors import as_studio_error
+from binstudio.nodes.examples import example_flows
 
 from ..session import preferences
 from ..widgets import dialogs
@@ -50,7 +51,7 @@ def start(path: Path | None = None, example: bool = False) -> tuple[QApplication
             if path:
                 window.flows.open(path)
             elif example:
-                window.open_first_example()
+                window.flows.open_example(example_flows()[0])
 
     QTimer.singleShot(0, open_first)
     # While the user reads the welcome, and not in the pause that their first file makes.

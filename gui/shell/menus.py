@@ -8,8 +8,7 @@ from importlib.metadata import version
 from qtpy.QtGui import QAction, QActionGroup, QKeySequence
 from qtpy.QtWidgets import QMainWindow, QMenu
 
-from binstudio.nodes.examples import example_flows
-from binstudio.nodes.flow_file import FLOW_FORMAT, FlowRecord
+from binstudio.nodes.examples import example_flows, title_of
 
 from ..actions.flow_actions import FlowActions
 from ..actions.node_actions import NodeActions
@@ -145,4 +144,4 @@ def _fill_recent(menu: QMenu, flows: FlowActions) -> None:
 
 def _fill_examples(menu: QMenu, flows: FlowActions) -> None:
     for path in example_flows():
-        action(menu, FLOW_FORMAT.load(path, FlowRecord).title, partial(flows.open, path))
+        action(menu, title_of(path), partial(flows.open_example, path))

@@ -1,12 +1,16 @@
 """The strip above the canvas and the dark bar at the foot."""
 
+from collections.abc import Callable
+
 from qtpy.QtCore import QSize, Qt, QTimer
 from qtpy.QtGui import QAction
 from qtpy.QtWidgets import QFrame, QLineEdit, QProgressBar, QToolButton
 
+from binstudio.nodes.examples import sample_reader
+
 from ..session.document import Document
 from ..session.runs import Runs
-from ..widgets.basic import STRETCH, column, label, named, row, with_role
+from ..widgets.basic import STRETCH, button, column, label, named, row, with_role
 from ..widgets.theme import icon
 
 _UNKEPT = (
@@ -16,7 +20,7 @@ _UNKEPT = (
 
 
 class TitleBar(QFrame):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, use_own_file: Callable[[], object]) -> None:
         super().__init__()
         with_role(self, "title")
         self._document = document
@@ -27,14 +31,24 @@ class TitleBar(QFrame):
         self.title.setToolTip("The flow's title. Click to change it.")
         self.unkept = with_role(QFrame(), "error")
         self.unkept.setLayout(row(label(_UNKEPT, wrap=True), margin=8))
-        self.setLayout(column(row(self.title, self.status, spacing=16), self.unkept, margin=8))
+        self.own_file = button("Use My Own File...", use_own_file)
+        self.own_file.setDefault(True)
+        self.own_file.setToolTip("This example's data is made up. Ask the same of your own.")
+        line = row(self.title, self.status, self.own_file, spacing=16)
+        self.setLayout(column(line, self.unkept, margin=8))
         self.unkept.hide()
         self.title.editingFinished.connect(self._retitle)
         document.replaced.connect(self._refresh)
         document.changed.connect(lambda _, what: self._refresh() if what == "title" else None)
         document.results_outdated.connect(self.status.clear)
         document.replaced.connect(self.status.clear)
+        for signal in (document.replaced, document.history.indexChanged):
+            signal.connect(self._offer_own_file)
         self._refresh()
+        self._offer_own_file()
+
+    def _offer_own_file(self) -> None:
+        self.own_file.setVisible(sample_reader(self._document.flow) is not None)
 
     def _refresh(self) -> None:
         self.title.setText(self._document.flow.title)

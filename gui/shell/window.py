@@ -10,7 +10,6 @@ from ryvencore.NodePort import NodeOutput
 from binstudio.core.base.errors import StudioError
 from binstudio.core.base.words import counted
 from binstudio.core.columns.row_groups import GroupKey
-from binstudio.nodes.examples import example_flows
 from binstudio.nodes.node import StudioNode
 from binstudio.nodes.runner import Step
 
@@ -42,10 +41,10 @@ class MainWindow(QMainWindow):
         self.runs = Runs(self.document)
         self.scene = FlowScene(self.document, self.runs)
         self.canvas, self.node_palette = Canvas(self.scene), Palette()
-        self.title_bar = TitleBar(self.document)
         self.preview = PreviewPanel(self.document, self.runs)
         self.properties = PropertiesPane(self.document, self.runs)
         self.flows = FlowActions(self, self.document, self.runs, self.canvas)
+        self.title_bar = TitleBar(self.document, self.flows.use_own_file)
         self.ports = PortActions(self, self.runs, self.flows)
         self.nodes = NodeActions(self.canvas, self.runs, self.flows, self.ports)
         targets = MenuTargets(
@@ -60,16 +59,12 @@ class MainWindow(QMainWindow):
             self.set_theme,
         )
         self.footer = Footer(self.runs, build_menus(self, targets))
-        self.welcome = Welcome(self.flows.add_file, self.open_first_example)
+        self.welcome = Welcome(self.flows.add_file, self.flows.open_example)
         self._lay_out()
         self._connect()
         self._show_state()
         self.runs.refresh()
         self.canvas.setFocus()
-
-    def open_first_example(self) -> None:
-        self.flows.open(example_flows()[0])
-        self.scene.select([node for node in self.scene.nodes if "mode" in node.values][:1])
 
     def show_bins_of(self, node: StudioNode, column: str, group: GroupKey = ()) -> None:
         """Open the editor of a Group Data into Bins node at this column."""

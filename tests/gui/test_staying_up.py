@@ -23,7 +23,7 @@ def test_the_monkey_finds_no_fault():
 @pytest.mark.parametrize("size", [(1366, 768), (1600, 1000)])
 def test_going_from_a_wide_table_to_a_narrow_one_or_none(user, size):
     user.window.resize(*size)
-    user.press("Open an Example")
+    user.menu("File", "Open Example", "Fit on training rows, apply to test rows")
     user.keys("F5", on=user.canvas)
     for node in [*user.flow.nodes, *user.flow.nodes[::-1]]:
         user.select(node)
