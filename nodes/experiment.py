@@ -126,6 +126,14 @@ class Experiment(Flow):
                 pending += needs[node]
         return list(TopologicalSorter(needs).static_order())
 
+    def downstream(self, node: StudioNode) -> list[StudioNode]:
+        """The nodes that need this one."""
+        reached = {node: None}
+        for each in self.with_upstream(self.nodes):
+            if not reached.keys().isdisjoint(self.sources(each)):
+                reached[each] = None
+        return list(reached)[1:]
+
     def refusal(self, wire: Wire) -> str | None:
         """Why this wire cannot be made, or None if it can."""
         out, inp = wire

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from html import escape
 
-from qtpy.QtCore import QMimeData, Qt
+from qtpy.QtCore import QMimeData, Qt, QTimer
 from qtpy.QtGui import QAction, QKeyEvent, QKeySequence
 from qtpy.QtWidgets import QApplication, QMenu
 from ryvencore.NodePort import NodeInput
@@ -20,6 +20,7 @@ from ..shell.node_help import show_help, show_page
 from ..widgets import dialogs
 from ..widgets.basic import action, menu_text
 from .flow_actions import FlowActions
+from .new_dates import ask_for_new_dates
 from .port_actions import PortActions
 
 _NODES_MIME = "application/x-binstudio-nodes"
@@ -57,6 +58,7 @@ class NodeActions:
         for each in (self.add, self.help, self.visualize, self.run):
             each.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
         self._scene.selectionChanged.connect(self._enable)
+        self._document.file_swapped.connect(self._ask_for_dates)
         self._enable()
 
     def fill(self, menu: QMenu) -> None:
@@ -100,6 +102,11 @@ class NodeActions:
         # So that Delete in the bin editor removes an edge, and never the node.
         made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         return made
+
+    def _ask_for_dates(self, reader: StudioNode) -> None:
+        """Not at once: the click that ended the typing of the file's name may still be held."""
+        ask = partial(ask_for_new_dates, self._canvas, self._document, reader)
+        QTimer.singleShot(0, self._canvas, ask)
 
     def _enable(self) -> None:
         nodes = self._scene.selected_nodes()

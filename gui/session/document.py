@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,19 +10,17 @@ from qtpy.QtGui import QUndoStack
 from ryvencore.NodePort import NodeInput, NodeOutput
 
 from binstudio.core.base.errors import Code, Remedy, StudioError
-from binstudio.core.base.files import absolute, stamp
-from binstudio.core.base.folders import saved_items_folder
+from binstudio.core.base.files import absolute
 from binstudio.core.base.words import folded, quoted
 from binstudio.core.settings.parameters import Kind, Values
 from binstudio.nodes.experiment import Experiment, Wire, declaration_of, node_of
 from binstudio.nodes.flow_file import FLOW_FORMAT, FlowRecord, build_parts, to_record, with_paths
 from binstudio.nodes.node import Carries, StudioNode
-from binstudio.nodes.runner import is_network_path
 
 from ..palette.items import Entry
-from ..widgets.dialogs import best_first
 from . import preferences
 from .commands import Restructure, SetAttribute
+from .output_files import following_file, suggested_file
 
 Point = tuple[float, float]
 
@@ -36,6 +33,8 @@ class Document(QObject):
     wire_removed = Signal(object)
     changed = Signal(object, str)
     results_outdated = Signal()
+    file_swapped = Signal(object)
+    """With the node that now reads another file."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -67,11 +66,9 @@ class Document(QObject):
             return absolute(path, saved_as.parent if saved_as else preferences.last_folder())
 
         values = node.edited(with_paths(node, changes, placed))
-        if name := self._name_for_new_file(node, values):
-            self.history.beginMacro("Change File")
-            self.set(node, "name", name)
-            self.set(node, "values", values)
-            self.history.endMacro()
+        old, new = next(iter(node.paths(Kind.FILE_IN)), None), values.get("path")
+        if old and isinstance(new, str) and Path(new).name and Path(new) != old:
+            self._swap_file(node, values, old, Path(new))
         else:
             self.set(node, "values", values, gesture)
 
@@ -97,7 +94,7 @@ class Document(QObject):
         wires = [wire for port in joined_to if (wire := fitting_wire(port, node))]
         if upstream := [node_of(out) for out, inp in wires if inp.node is node]:
             wires += self._fitted_data_wires(node, wires, upstream[0])
-            node.values = node.edited(self._suggested_file(node, upstream))
+            node.values = node.edited(suggested_file(self.flow, node, upstream))
         self.history.push(Restructure("Add Node", self.flow, add=([node], wires)))
         return node
 
@@ -149,14 +146,18 @@ class Document(QObject):
         text = remedy.label if remedy.changes else "Read as Numbers"
         self.history.push(SetAttribute(text, self.flow, "values", cured))
 
-    def _name_for_new_file(self, node: StudioNode, values: Values) -> str | None:
-        """A node that was named for its file follows it. A name that the user gave stays."""
-        old, new = node.values.get("path"), values.get("path")
-        if not (isinstance(old, str) and isinstance(new, str)) or Path(old).name == Path(new).name:
-            return None
-        if re.fullmatch(rf"{re.escape(Path(old).name)}( \d+)?", node.name) and Path(new).name:
-            return self.flow.free_name(Path(new).name)
-        return None
+    def _swap_file(self, node: StudioNode, values: Values, old: Path, new: Path) -> None:
+        """What was named after the old file follows the new one. Names that the user gave stay."""
+        self.history.beginMacro("Change File")
+        if old.name != new.name and re.fullmatch(rf"{re.escape(old.name)}( \d+)?", node.name):
+            self.set(node, "name", self.flow.free_name(new.name))
+        self.set(node, "values", values)
+        for later in self.flow.downstream(node):
+            # These hold the old file's results, so a run must ask before it replaces them.
+            self.flow.runner.written |= dict.fromkeys(later.paths(Kind.FILE_OUT))
+            self.set(later, "values", following_file(later, old, new))
+        self.history.endMacro()
+        self.file_swapped.emit(node)
 
     def _fitted_data_wires(
         self, node: StudioNode, wires: list[Wire], fitter: StudioNode
@@ -173,32 +174,6 @@ class Document(QObject):
             *((source, inp) for inp in free if declaration_of(inp).wants_fitted_data),
             *((out, inp) for out in rest for inp in free if declaration_of(inp).held_out),
         ]
-
-    def _suggested_file(self, node: StudioNode, upstream: list[StudioNode]) -> Values:
-        """For a node that must write a file: an unused name beside the data that it comes from."""
-        wanted = [
-            p
-            for p in node.settings_type.declared()
-            if p.about.kind is Kind.FILE_OUT and p.about.required
-        ]
-        while upstream and not upstream[-1].paths(Kind.FILE_IN):
-            upstream = self.flow.sources(upstream[-1])
-        if not wanted or not upstream or not upstream[-1].paths(Kind.FILE_IN)[0].name:
-            return {}
-        (source,), taken = (
-            upstream[-1].paths(Kind.FILE_IN),
-            self.flow.paths(Kind.FILE_OUT),
-        )
-        if is_network_path(source) or source.is_relative_to(saved_items_folder()):
-            return {}
-        suffix = best_first(wanted[0].about.suffixes, source)[0]
-        names = (f"{source.stem}-binned{f'-{n}' * (n > 1)}{suffix}" for n in count(1))
-        paths = (source.with_name(name) for name in names)
-        return {
-            wanted[0].name: str(
-                next(path for path in paths if path not in taken and not stamp(path))
-            )
-        }
 
     def _on_changed(self, owner: object, attribute: str) -> None:
         self.changed.emit(owner, attribute)

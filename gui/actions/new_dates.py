@@ -1,0 +1,54 @@
+"""A flow that is given another file asks for its typed dates again, so that none goes stale."""
+
+from collections.abc import Callable
+from typing import Any
+
+from qtpy.QtWidgets import QWidget
+
+from binstudio.core.base.words import listed, quoted
+from binstudio.core.columns.text_dates import day_in
+from binstudio.nodes.node import StudioNode
+
+from ..session.commands import SetAttribute
+from ..session.document import Document
+from ..widgets import dialogs
+from ..widgets.basic import tooltip
+
+_MAY_BE_DATES = ("as_of", "value")
+_MOST_ASKED = 4
+
+
+def ask_for_new_dates(window: QWidget, document: Document, reader: StudioNode) -> None:
+    nodes = document.flow.downstream(reader)
+    users: dict[str, list[str]] = {}
+    for node in nodes:
+        for date in dict.fromkeys(_dates_in(node.values)):
+            users.setdefault(date, []).append(node.name)
+    answers = {}
+    for date, names in list(users.items())[:_MOST_ASKED]:
+        prompt = f"The date {date} is typed in {listed(names)}.\n"
+        prompt += f"Which date goes with {quoted(reader.name)}?"
+        answers[date] = dialogs.ask_text(window, "Date for this file", tooltip(prompt), date)
+    dated = {n: _with_dates(n.values, lambda date: answers.get(date) or date) for n in nodes}
+    if changed := {node: values for node, values in dated.items() if values != node.values}:
+        document.history.push(SetAttribute("Change Date", document.flow, "values", changed))
+
+
+def _dates_in(values: Any) -> list[str]:
+    found: list[str] = []
+
+    def note(date: str) -> str:
+        found.append(date)
+        return date
+
+    _with_dates(values, note)
+    return found
+
+
+def _with_dates(value: Any, change: Callable[[str], str], key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {name: _with_dates(each, change, name) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_with_dates(each, change, key) for each in value]
+    is_date = key in _MAY_BE_DATES and isinstance(value, str) and day_in(value)
+    return change(value) if is_date else value

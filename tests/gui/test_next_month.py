@@ -1,0 +1,71 @@
+import pandas as pd
+import pytest
+
+from binstudio.gui.palette.items import search
+from binstudio.nodes.experiment import Experiment
+from binstudio.nodes.library import NODE_TYPES
+
+
+@pytest.fixture
+def aged(user, tmp_path):
+    """November's flow, already run, with its file's node selected."""
+    for month in ("Nov", "Dec"):
+        (tmp_path / f"{month}.csv").write_text(f"due,month\n2026-11-20,{month}\n")
+    flow = Experiment()
+    user.data = flow.add(NODE_TYPES["import_data"], "Nov.csv", path=str(tmp_path / "Nov.csv"))
+    user.days = flow.add(
+        NODE_TYPES["calculate_column"],
+        operation="time_between",
+        operands=[{"column": "due"}, {"value": "30/11/2026"}],
+        name="days",
+    )
+    user.export = flow.add(NODE_TYPES["export_data"], path=str(tmp_path / "Nov-aged.csv"))
+    user.days.position, user.export.position = (0, 120), (0, 240)
+    flow.wire(user.data, user.days)
+    flow.wire(user.days, user.export)
+    user.window.document.replace(flow)
+    user.press("Run")
+    user.select(user.data)
+    return user
+
+
+def swap(user, path, *answer):
+    user.will_choose(path)
+    user.will_answer(*answer)
+    user.press("Browse...")
+
+
+def test_the_output_is_named_after_the_new_file_and_the_date_is_asked_for(aged, tmp_path):
+    swap(aged, tmp_path / "Dec.csv", "OK", "31/12/2026")
+    assert "30/11/2026" in aged.asked[0] and "Dec.csv" in aged.asked[0]
+    aged.press("Run")
+    for month, days in (("Nov", 10), ("Dec", 41)):
+        written = pd.read_csv(tmp_path / f"{month}-aged.csv")
+        assert written.to_numpy().tolist() == [["2026-11-20", month, days]]
+    aged.press("Undo")
+    aged.press("Undo")
+    assert aged.export.values["path"] == str(tmp_path / "Nov-aged.csv")
+    assert aged.days.values["operands"][1] == {"value": "30/11/2026"}
+
+
+def test_an_output_follows_its_file_to_another_folder(aged, tmp_path):
+    (tmp_path / "next").mkdir()
+    swap(aged, (tmp_path / "Dec.csv").rename(tmp_path / "next" / "Nov.csv"), "Cancel")
+    assert aged.export.values["path"] == str(tmp_path / "next" / "Nov-aged.csv")
+    assert aged.days.values["operands"][1] == {"value": "30/11/2026"}
+
+
+def test_an_output_with_a_name_of_its_own_is_not_replaced_unasked(aged, tmp_path):
+    aged.window.document.edit(aged.export, {"path": str(tmp_path / "Novel.csv")})
+    aged.press("Run")
+    swap(aged, tmp_path / "Dec.csv", "OK")
+    aged.will_answer("Cancel")
+    aged.press("Run")
+    assert "replaces" in aged.asked[1]
+    assert pd.read_csv(tmp_path / "Novel.csv")["month"].tolist() == ["Nov"]
+
+
+def test_a_summary_is_offered_a_workbook(aged, tmp_path):
+    for title in ("Summarize by Group", "Export Data"):
+        aged.window.canvas.add(search(title)[0])
+    assert aged.flow.nodes[-1].values["path"] == str(tmp_path / "Nov-summary.xlsx")
