@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from ..base.errors import StudioError
 from ..base.words import folded
 from ..settings.parameters import Values, is_blank
 from .fitted.column import AMOUNTS
@@ -48,9 +47,5 @@ def without_use(values: Values, types: Mapping[str, str], column: str | None = N
 
 def _chosen(values: Values) -> list[str] | None:
     """The columns, if they are chosen by name."""
-    (parameter,) = (each for each in BinningOptions.declared() if each.name == "columns")
-    try:
-        selection = parameter.read(values.get("columns"))
-    except StudioError:
-        return None
+    selection = BinningOptions.valid_value(values, "columns")
     return selection if isinstance(selection, list) else None

@@ -101,10 +101,7 @@ class BinningOptions(SharedSettings, frozen=True, kw_only=True, dict=True):
 
     @classmethod
     def chosen_mode(cls, values: Values) -> type[Mode] | None:
-        try:
-            return MODES[super().declared()[0].read(values.get("mode"))]
-        except StudioError:
-            return None
+        return MODES.get(cls.valid_value(values, "mode"))
 
     @classmethod
     def read(cls, values: Values) -> Self:

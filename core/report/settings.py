@@ -4,6 +4,7 @@ from typing import Annotated
 
 from ..binning.shared_settings import EventParameter
 from ..columns.periods import Period
+from ..settings.date_parameters import PERIODS
 from ..settings.parameters import About, Kind
 from ..transforms.new_data import NewDataOptions
 
@@ -34,7 +35,7 @@ class ReportOptions(NewDataOptions, frozen=True, kw_only=True):
             Kind.CHOICE,
             "Take dates by",
             "For a column of dates.",
-            choices={each: each.title() for each in ("year", "quarter", "month", "week", "day")},
+            choices=PERIODS,
             when=("over", None),
             placeholder="What suits their span",
         ),

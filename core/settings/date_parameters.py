@@ -4,6 +4,7 @@ from typing import Annotated, TypeAlias
 
 from .parameters import About, Kind
 
+PERIODS = {"year": "Year", "quarter": "Quarter", "month": "Month", "week": "Week", "day": "Day"}
 DAY_FIRST = About(
     Kind.SWITCH,
     "Day first",

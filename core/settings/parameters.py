@@ -17,6 +17,7 @@ import numpy as np
 from ..base.errors import Code, StudioError
 from ..base.notices import notify
 from ..base.words import folded, joined, listed, quoted
+from .records import read_key
 from .typed_numbers import read_number, read_numbers
 
 Values: TypeAlias = Mapping[str, Any]
@@ -98,6 +99,13 @@ class Parameter:
             message = f"{self.about.label}: {error.message}"
             raise StudioError(error.code, message, self.name) from None
 
+    def if_valid(self, raw: object) -> Any:
+        """As `read`, but None for a faulty value."""
+        try:
+            return self.read(raw)
+        except StudioError:
+            return None
+
     def _read(self, raw: Any) -> Any:
         about = self.about
         if is_blank(raw):
@@ -108,7 +116,7 @@ class Parameter:
         if about.reader:
             raw = about.reader(raw)
         elif about.kind is Kind.CHOICE:
-            raw = self._choice(raw)
+            raw = read_key(raw, about.choices, about.bad_value_code)
         elif about.kind in _READERS:
             raw = _READERS[about.kind](raw)
         try:
@@ -127,16 +135,6 @@ class Parameter:
         if about.high is not None and value > about.high:
             raise StudioError(Code.UNREADABLE, f"it must be at most {about.high:,}.")
         return value
-
-    def _choice(self, raw: object) -> str:
-        typed = folded(raw)
-        for key, label in self.about.choices.items():
-            if raw == key or (typed and folded(key) == typed.replace("-", "_")):
-                return key
-            if typed == folded(label):
-                return key
-        known = listed(self.about.choices, "or")
-        raise StudioError(self.about.bad_value_code, f"{quoted(raw)} is unknown. Choose {known}.")
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -159,6 +157,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     @classmethod
     def read_each(cls, values: Values) -> dict[str, Any]:
         return {p.name: p.read(values.get(p.name, p.default)) for p in cls.shown(values)}
+
+    @classmethod
+    def valid_value(cls, values: Values, name: str) -> Any:
+        """That of one parameter, whatever the state of the others. None if it is faulty."""
+        return next(p for p in _declarations(cls) if p.name == name).if_valid(values.get(name))
 
     @classmethod
     def from_keywords(cls, keywords: Values) -> Self:

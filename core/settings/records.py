@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..base.errors import Code, StudioError
-from ..base.words import joined, listed, quoted
+from ..base.words import folded, joined, listed, quoted
 
 MOST_RECORDS = 1000
 
@@ -33,13 +33,14 @@ def records_reader(record_type: Any) -> Callable[[Any], list[Any]]:
     return read
 
 
-def read_key(raw: object, choices: Mapping[str, str]) -> Any:
+def read_key(raw: object, choices: Mapping[str, str], code: Code = Code.UNREADABLE) -> Any:
     """One of the choices, given as its key or its label."""
-    typed = str(raw).strip().lower()
+    typed = folded(raw)
     for key, label in choices.items():
-        if typed in (key, label.lower()):
+        is_spelt_out = typed and folded(key) == typed.replace("-", "_")
+        if raw == key or is_spelt_out or typed == folded(label):
             return key
-    raise StudioError(Code.UNREADABLE, f"{quoted(raw)} is unknown. Choose {listed(choices, 'or')}.")
+    raise StudioError(code, f"{quoted(raw)} is unknown. Choose {listed(choices, 'or')}.")
 
 
 def read_name(raw: object) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 from ..base.errors import Code, StudioError
 from ..columns.names import column_names
 from ..columns.periods import Period
-from ..settings.date_parameters import YearStarts
+from ..settings.date_parameters import PERIODS, YearStarts
 from ..settings.parameters import About, Kind, is_blank
 from ..settings.records import read_key, read_name, records_reader
 from ..shaping.columns import DateOptions
@@ -29,7 +29,6 @@ TAKES = {
     "distinct": "Distinct count",
 }
 TAKES_OF_DATES = {"min": "Earliest", "max": "Latest"}
-PERIODS = {"year": "Year", "quarter": "Quarter", "month": "Month", "week": "Week", "day": "Day"}
 
 
 class Group(msgspec.Struct, frozen=True):

@@ -22,7 +22,6 @@ from binstudio.core.columns.numbers import NumberColumn
 from binstudio.core.columns.row_groups import group_title
 from binstudio.core.settings.parameters import Values
 
-from .keeping import valid_setting
 from .preview import Preview
 
 _SHORT_DIGITS = range(6, 16)
@@ -164,7 +163,7 @@ class Edits:
         return group_title(self._preview.group)
 
     def _setting(self, name: str) -> Any:
-        return valid_setting(self._settings, name)
+        return BinningOptions.valid_value(self._settings, name)
 
     def _changed(self, own: Values, forgotten: Collection[str] = ()) -> Values:
         kept = {name: value for name, value in self._own.items() if name not in forgotten}

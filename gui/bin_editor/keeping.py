@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,17 +18,9 @@ _ROWS_GLANCED, _FEWEST_GLANCED, _DISTINCT_SHARE = 5000, 50, 0.95
 _KEY_NAME = re.compile(r"(?i:(^|[\W_])(id|key|no|nr|number|ref)\W*$)|[a-z]I[dD]$")
 
 
-def valid_setting(values: Values, name: str) -> Any:
-    """A parameter's value, or None if it is invalid."""
-    try:
-        return next(p for p in BinningOptions.declared() if p.name == name).read(values.get(name))
-    except StudioError:
-        return None
-
-
 def kept_columns(values: Values, fitting: Fitting) -> list[str]:
     """From the node where it lists them, for the fit may not yet have the tick just before."""
-    listed = valid_setting(values, "columns")
+    listed = BinningOptions.valid_value(values, "columns")
     is_current = isinstance(listed, list) and set(listed) <= set(fitting.names)
     return list(listed) if is_current else [fitting.names[place] for place in fitting.places]
 

@@ -25,7 +25,7 @@ from binstudio.core.columns.selection import select
 from binstudio.core.settings.parameters import Values
 
 from .figures import BinFigures, CategoryFigures
-from .keeping import is_identifier, valid_setting, with_kept
+from .keeping import is_identifier, with_kept
 from .spread import Spread
 
 
@@ -220,7 +220,7 @@ class Previewer:
 
     def _columns_meant(self, values: Values) -> list[str]:
         names = column_names(self.dataset)
-        if selection := valid_setting(values, "columns"):
+        if selection := BinningOptions.valid_value(values, "columns"):
             return [names[place] for place in select(self.dataset, selection)]
         fitting = self._fitting
         if not fitting or fitting.options.columns is not None:

@@ -10,7 +10,6 @@ from qtpy.QtCore import Signal
 from qtpy.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from binstudio.core.base.decimals import written
-from binstudio.core.base.errors import StudioError
 from binstudio.core.base.files import stamp
 from binstudio.core.base.words import counted, joined
 from binstudio.core.columns.names import column_names
@@ -65,10 +64,7 @@ class Editor(QWidget):
         self.display()
 
     def valid(self, raw: Any) -> Any:
-        try:
-            return self.parameter.read(raw)
-        except StudioError:
-            return None
+        return self.parameter.if_valid(raw)
 
     def empty_means(self) -> str:
         found = self.context.detected.get(self.parameter.name)

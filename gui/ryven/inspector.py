@@ -20,7 +20,6 @@ from binstudio.core.settings.parameters import Kind, Values
 from binstudio.nodes.flow_file import with_paths
 from binstudio.nodes.node import StudioNode
 
-from ..bin_editor.keeping import valid_setting
 from ..properties.column_scope import ColumnScope, Scoped
 from ..properties.editors import Context
 from ..properties.form import Form
@@ -79,7 +78,9 @@ class Inspector(NodeInspectorWidget, QWidget):  # type: ignore[misc]
         """While the settings are refused: those that are chosen, or else those of the last fit."""
         if self.node.result:
             self._binned = [each.name for each in self.node.result.outputs[1].columns]
-        elif dataset is not None and (chosen := valid_setting(self.node.values, "columns")):
+        elif dataset is not None and (
+            chosen := BinningOptions.valid_value(self.node.values, "columns")
+        ):
             with suppress(StudioError), collect_notices():
                 self._binned = [str(dataset.columns[place]) for place in select(dataset, chosen)]
         names = list(dict.fromkeys([*self._binned, *gathered(self.node.values)]))

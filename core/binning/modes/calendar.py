@@ -1,7 +1,7 @@
 from typing import Annotated
 
 from ...columns.periods import Period
-from ...settings.date_parameters import YearStarts
+from ...settings.date_parameters import PERIODS, YearStarts
 from ...settings.parameters import About, Kind
 from ..fitted.partitions import Periods
 from ..mode import PeriodMode
@@ -21,7 +21,7 @@ class Calendar(PeriodMode, frozen=True):
             Kind.CHOICE,
             "Period",
             "Weeks are ISO weeks, which start on Monday.",
-            choices={each: each.title() for each in ("year", "quarter", "month", "week", "day")},
+            choices=PERIODS,
         ),
     ] = "month"
     year_starts: YearStarts = 1

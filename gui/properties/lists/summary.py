@@ -6,8 +6,9 @@ import pandas as pd
 from qtpy.QtWidgets import QWidget
 
 from binstudio.core.columns.dates import moment_kind
+from binstudio.core.settings.date_parameters import PERIODS
 from binstudio.core.shaping.columns import shaping_type
-from binstudio.core.summary.settings import PERIODS, SHARES, TAKES, TAKES_OF_DATES, usual_groups
+from binstudio.core.summary.settings import SHARES, TAKES, TAKES_OF_DATES, usual_groups
 
 from .base import KeyedChoice, ListEditor, Record, Row, Typed
 
