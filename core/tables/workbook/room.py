@@ -12,6 +12,7 @@ from ...base.words import counted, quoted
 from ..source import Source
 from .area import SHEET_COLUMNS, Area, cell_name, column_letters
 from .package import Package
+from .references import formulas_on
 from .sheet import Held, Sheet
 
 
@@ -49,6 +50,9 @@ def check_free(room: Area, sheet: Sheet, package: Package, part: str) -> None:
         needed = f"Insert {counted(room.right - left + 1, 'empty column')}"
         cure = f"{needed} before column {column_letters(left)}" if left >= room.left else ""
         raise refusal(f"the new columns belong in {room}, but {words} in the way", cure)
+    if where := next(formulas_on(room, sheet.name, package), None):
+        cause = f"the new columns belong in {room}, and would change the formula in {where}"
+        raise refusal(cause, "Leave those cells out of it")
     if any(area.meets(room) for area in _drawings(package, part)):
         notify(f"A chart or a picture lies over the new columns, in {room}. Drag it aside.")
 

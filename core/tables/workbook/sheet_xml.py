@@ -64,6 +64,10 @@ class SheetXml:
         """What a piece has in its <v> or its <f>."""
         return pl.col("xml").str.extract(rf"<{self.prefix}{tag}(?:\s[^>]*[^/])?>([^<]*)")
 
+    def shared_cells(self) -> pl.Expr:
+        """The area of a formula that is stored once for many cells, in the piece that has it."""
+        return pl.col("xml").str.extract(rf"""<{self.prefix}f\s[^>]*\bref=["']([A-Z0-9:]+)""")
+
     def opening(self, filled: Area) -> str:
         """All that comes before the first row, for a sheet that has this area filled too."""
         for each in self.elements("dimension"):

@@ -134,6 +134,40 @@ def test_a_workbook_that_could_come_to_harm_is_refused(part, pattern, replacemen
     assert cause in error_of(copy, path=path).message
 
 
+@pytest.mark.parametrize(
+    ("title", "formula", "is_refused"),
+    [
+        ("Sales", "=SUM(B2:F2)", True),
+        ("Sales", "=COUNT($D:$D)", True),
+        ("Sales", "=SUM(3:3)", True),
+        ("Sales", "=SUM(wide)", True),
+        ("Q1 & Q2", "=Sales!D5*2", True),
+        ("Q1 & Q2", "=D5*2", False),
+        ("Sales", "='Q1 & Q2'!D5", False),
+        ("Sales", '=SUM(B2:C5,D6)&"D2"', False),
+        ("Sales", '=VLOOKUP("A",A:Z,2,FALSE)', False),
+    ],
+)
+def test_a_formula_must_not_take_in_the_new_cells(title, formula, is_refused):
+    with made("in.xlsx", ROWS) as (book, _):
+        book.add_worksheet("Q1 & Q2")
+        book.define_name("Wide", "=Sales!$B$2:$E$5")
+        book.get_worksheet_by_name(title).write_formula("H1", formula, None, "")
+    if is_refused:
+        assert f'change the formula in cell H1 of "{title}"' in error_of(copy).message
+    else:
+        assert copy()["D2"].value == 1
+
+
+def test_a_formula_that_is_stored_once_counts_in_all_its_cells(tmp_path):
+    with made("in.xlsx", ROWS) as (book, _):
+        book.add_worksheet("Report").write_formula("A1", "=Sales!A1", None, "shop")
+    part, shared = "xl/worksheets/sheet2.xml", '<f t="shared" ref="A1:{}9" si="0">'
+    assert copy(path=edited("in.xlsx", tmp_path, part, "<f>", shared.format("C")))["D2"].value == 1
+    wider = edited("in.xlsx", tmp_path, part, "<f>", shared.format("D"))
+    assert 'cell A1 of "Report"' in error_of(copy, path=wider).message
+
+
 def test_only_a_workbook_can_be_copied_and_only_to_one(people, capsys):
     assert binned(people) == 1 and "did not come from one" in capsys.readouterr().err
     by_xlsxwriter("in.xlsx", "table")
