@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from enum import Enum
-from itertools import accumulate, takewhile
+from itertools import accumulate
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from ..grid import Grid, Places
 from ..options import ReadOptions, TextOptions
 from ..text.block import TextBlock
 from ..text.text_file import TextFile
+from .averages import last_summaries, sure_summaries
 from .choices import RowChoice
 from .foot import after_gaps, notes_start
 from .header import Header, find_header
@@ -26,7 +26,6 @@ from .totals import find_totals, is_only_total, sounding_like_totals
 
 FOOT_ROWS = 100
 _MOST_ROWS_SET_OFF = 3
-_SUMMARY = re.compile(r"(average|mean|median|count|min|max)(imum)?:?", re.I)
 
 
 class Doubt(Enum):
@@ -146,24 +145,31 @@ class Layout:
         foot = judged_rows(self.rows, self.body.last(FOOT_ROWS))
         self._skip("note", row_array(row.number for row in foot[notes_start(foot, header) :]))
         foot = foot[: notes_start(foot, header)]
-        summaries = list(takewhile(lambda row: _SUMMARY.fullmatch(row.label), reversed(foot[1:])))
-        foot = foot[: len(foot) - len(summaries)]
-        if foot:
-            self._look_for_totals(foot, row_array(row.number for row in summaries))
+        summaries = last_summaries(foot)
+        if foot := foot[: len(foot) - len(summaries)]:
+            self._look_for_totals(foot, summaries)
         if len(gaps := self.body.among(gaps)) == 1:
             set_off = [row for row in foot if row.number >= gaps[0]]
             if len(set_off) <= min(_MOST_ROWS_SET_OFF, len(foot) // 3):
                 self._doubt(Doubt.SET_OFF, row_array(row.number for row in set_off if row.numbers))
 
-    def _look_for_totals(self, foot: list[JudgedRow], summaries: Places) -> None:
-        rows = self.body.between(0, foot[-1].number + 1)
+    def _look_for_totals(self, foot: list[JudgedRow], summaries: list[JudgedRow]) -> None:
+        """`summaries` are those under the `foot`."""
+        rows, last = self.body.between(0, foot[-1].number + 1), foot[-1].number
         named = np.setdiff1d(rows.among(self._outline.totals), self.kept)
         totals = find_totals(self.rows, rows, named, foot, self.header)
+        if last in named and (over := last_summaries(foot[:-1])):
+            numbers = row_array(row.number for row in over)
+            others = find_totals(self.rows, rows.without(numbers), named, foot, self.header)
+            if last in np.setdiff1d(others.certain, totals.certain):
+                totals, summaries = others, over + summaries
         self._skip("total", totals.certain)
-        if foot[-1].number in totals.certain:
-            self._skip("summary row", summaries)
+        sure = summaries
+        if last not in totals.certain:
+            sure = sure_summaries(self.rows, self.body.without(named), summaries, self.header)
+        self._skip("summary row", row_array(row.number for row in sure))
         self._doubt(Doubt.ADDS_UP, totals.adding_up)
-        self._doubt(Doubt.SUMS_UP, summaries)
+        self._doubt(Doubt.SUMS_UP, row_array(row.number for row in summaries))
         others = judged_rows(self.rows, self.body.among(named)[:FOOT_ROWS])
         suspects = (row for row in others if is_only_total(row) or row == foot[-1])
         self._doubt(Doubt.SAYS_TOTAL, row_array(row.number for row in suspects if row.numbers))

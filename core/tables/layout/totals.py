@@ -24,7 +24,7 @@ _TOTAL = rf"(?:grand |sub[- ]?|ins|zwischen|gesamt)?(?:{'|'.join(_WORDS)})(?:s|e
 _SAYS_TOTAL = rf"(?i)^\s*{_TOTAL}\b.{{0,25}}$|\b{_TOTAL}:?\s*$"
 _ONLY_TOTAL = re.compile(rf"{_TOTAL}:?", re.I)
 _LEVELS = 4
-_ROUNDING = 1e-3
+_ROUNDING, _MOST_LOST = 1e-3, 0.031
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _large_ends(sample: list[JudgedRow], header: Header) -> list[JudgedRow]:
     cells = [
         row.cells[at] if at in row.numbers else None for row in sample for at in header.numeric
     ]
-    values = _numbers(pl.Series(cells, dtype=pl.String), header).reshape(len(sample), -1)
+    values = numbers_in(pl.Series(cells, dtype=pl.String), header).reshape(len(sample), -1)
     sizes = np.abs(np.nan_to_num(values))
     has_one_sign = ~((values < 0).any(axis=0) & (values > 0).any(axis=0))
     # A third allows for a level of subtotals among them.
@@ -101,7 +101,12 @@ def _large_ends(sample: list[JudgedRow], header: Header) -> list[JudgedRow]:
     return [sample[at] for at in (0, -1) if sample[at].numbers and not is_small[at].any()]
 
 
-def _numbers(cells: pl.Series, header: Header) -> NDArray[np.float64]:
+def half_unit(number: float) -> float:
+    """Of its last decimal, or of 1."""
+    return 10.0 ** -len(np.format_float_positional(number).partition(".")[2]) / 2
+
+
+def numbers_in(cells: pl.Series, header: Header) -> NDArray[np.float64]:
     numbers = to_numbers(cells, header.mark, whole=False).to_numpy()
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
@@ -114,7 +119,7 @@ def _sums(
     @np.errstate(over="ignore", invalid="ignore")
     def in_block(block: Block, picked: Picked, done: int) -> tuple[Any, ...]:
         values = np.column_stack(
-            [_numbers(block.column(p, picked), header) for p in header.numeric]
+            [numbers_in(block.column(p, picked), header) for p in header.numeric]
         )
         counts = done + np.arange(len(values))
         is_blank = np.isfinite(values).sum(axis=1) > 0
@@ -157,7 +162,7 @@ def _rows_added(
         here = _less([int(sums.counts[at]), *sums.before[at].tolist()], in_totals)
         for level, start in enumerate(starts):
             rows, with_numbers, *group = _less(here, start)
-            if rows and _matches(values[at], group, plain[at], may_be_zero=in_totals[0] > 0):
+            if rows and _matches(values[at], group, rows, plain[at], may_be_zero=in_totals[0] > 0):
                 added[at] = max(with_numbers, 1)
                 in_totals = _less(in_totals, [-1, -1, *(-np.nan_to_num(values[at])).tolist()])
                 closed = min(level + 1, _LEVELS - 1)
@@ -165,7 +170,9 @@ def _rows_added(
                 break
     with_numbers, *whole = _less(sums.whole.tolist(), in_totals[1:])
     for at in np.flatnonzero(added == 0).tolist():
-        if _matches(values[at], _less(whole, values[at]), plain[at], may_be_zero=False):
+        if _matches(
+            values[at], _less(whole, values[at]), with_numbers - 1, plain[at], may_be_zero=False
+        ):
             added[at] = with_numbers - 1
     return added
 
@@ -174,12 +181,20 @@ def _less(these: list[float], those: list[float]) -> list[float]:
     return [this - that for this, that in zip(these, those, strict=True)]
 
 
-def _matches(row: list[float], sums: list[float], is_plain: bool, may_be_zero: bool) -> bool:
+def _lost_in_rounding(total: float, rows: float) -> float:
+    """How far parts that were rounded can be from their total, as when they add to 101%."""
+    return min(rows * half_unit(total), abs(total) * _MOST_LOST) or 1e-6
+
+
+def _matches(
+    row: list[float], sums: list[float], rows: float, is_plain: bool, may_be_zero: bool
+) -> bool:
     """Whether the row holds the sum in every column that it fills."""
     filled = [(own, total) for own, total in zip(row, sums, strict=True) if not math.isnan(own)]
     agreeing = []
     for own, total in filled:
-        if math.isclose(own, total, rel_tol=_ROUNDING, abs_tol=1e-6 * (own == 0)):
+        slack = _lost_in_rounding(own, rows) if is_plain else 1e-6 * (own == 0)
+        if math.isclose(own, total, rel_tol=_ROUNDING, abs_tol=slack):
             agreeing.append(own)
         elif not is_plain or own.is_integer():
             return False

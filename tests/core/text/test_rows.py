@@ -41,6 +41,9 @@ def remedies(path, **options):
         (HEAD + BODY + "Total,106,\n", 'row 6 ("Total")'),
         (HEAD + BODY + "Total,106,3.75\n", 'row 6 ("Total")'),
         (HEAD + BODY + "Insgesamt,106,15\nAverage,26.5,3.75\n", "1 summary row"),
+        (HEAD + BODY + "Average,26.5,3.75\nTotal,106,15\n", "1 total and 1 summary row"),
+        (HEAD + BODY + "Class average,27,3.8\n", "1 summary row"),
+        (HEAD + BODY + "Min,10,1\nMedian,27.5,3\nMax,41,8\n", "3 summary rows"),
         (HEAD + BODY.replace("Cove", "Subtotal,35,3\nCove") + "Subtotal,71,12\n", "2 totals"),
         (HEAD + BODY.replace("Cove", ",35,3\nCove") + ",71,12\n,106,15\n", "3 totals"),
         (
@@ -71,7 +74,8 @@ def test_rows_that_are_not_the_tables_are_skipped_and_quoted(text, quoted, saved
         (HEAD + "World,106,15\n" + BODY, "World"),
         (HEAD + BODY + "Total Garden Care,45,15\n", "Total Garden Care"),
         (HEAD + BODY + "Total 2024,500,70\n", "-1"),
-        (HEAD + BODY + "Average,26.5,3.75\n", "Average"),
+        (HEAD + BODY + "Average,28,3.75\n", "Average"),
+        (HEAD + BODY + "Max,41,8\n", "Max"),
         (HEAD + BODY + "\nClosing balance,,9420\n", "Closing balance"),
         (HEAD + "Elm,absent,absent\n" + BODY, "2"),
         (HEAD + "Elm,<5,<1\n" + BODY, "2"),
@@ -201,3 +205,19 @@ def test_a_first_row_with_a_code_like_the_others_is_data(saved):
 
 def test_a_number_that_repeats_the_only_one_above_is_no_total(saved):
     assert len(read_table(saved("shop,a\nAsh,\nBay,\nCove,7\nDale,\n,7\n"))) == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("A,34%\nB,34%\nC,33%\nTotal,100%\n", "A B C"),
+        ("A,33\nB,33\nC,33\nTotal,100\n", "A B C"),
+        ("A,4.4\nB,3.3\nC,2.2\nTotal,9.8\n", "A B C"),
+        ("A,40%\nB,40%\nC,30%\nTotal,100%\n", "A B C Total"),
+        ("Good,10\nPoor,30\nFair,20\nAverage,20\n", "Good Poor Fair Average"),
+        ("A,1\nB,2\nMax,4\nTotal,7\n", "A B Max"),
+        ("A,1\nB,2\nC,3\nD,4\nE,5\nMax,27\nAverage,7\n", "A B C D E Max"),
+    ],
+)
+def test_rounding_is_allowed_for_and_chance_is_not_trusted(text, labels, saved):
+    assert " ".join(read_table(saved(f"name,v\n{text}"))["name"]) == labels

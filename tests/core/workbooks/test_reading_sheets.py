@@ -140,3 +140,17 @@ def test_older_and_open_workbooks_have_their_looks_too(suffix):
         *("0.0%", "d mmm yyyy", "[h]:mm", "0.00E+00")
     ]
     assert (grid.hidden, looks.hidden_columns, round(looks.widths[2])) == ({3}, {5}, 13)
+
+
+def test_a_row_of_averages_filled_to_the_right_is_skipped(tmp_path):
+    with made(tmp_path / "in.xlsx", [["id", "a", "b"], ["p", 1, 2], ["q", 3, 5]]) as (_, sheet):
+        sheet.write("A4", "Whole class")
+        sheet.write_formula("B4", "=AVERAGE(B2:B3)", None, 2)
+        sheet.write_formula("C4", "=AVERAGE(C2:C3)", None, 3.5)
+    shared = {
+        "B": '<f t="shared" ref="B4:C4" si="0">AVERAGE(B2:B3)</f>',
+        "C": '<f t="shared" si="0"/>',
+    }
+    part, formula = "xl/worksheets/sheet1.xml", r"<f>AVERAGE\((.).*?</f>"
+    path = edited(tmp_path / "in.xlsx", tmp_path, part, formula, lambda found: shared[found[1]])
+    assert columns(read_table(path))["id"] == ["p", "q"]

@@ -12,6 +12,9 @@ from ....base import lazy_polars as pl
 from ..area import Area
 from ..number_formats import GENERAL, NumberFormat
 
+SUMMING_UP = r"(?:(?:SUM|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|STDEV[.]?[SP]?)\(|SUBTOTAL\([0-9]+[,;])"
+"""How the formulas of AutoSum and its like start."""
+
 
 @dataclass(frozen=True)
 class Looks:

@@ -11,7 +11,7 @@ from ..area import SHEET_COLUMNS, SHEET_ROWS, Area
 from ..moments import DAY_SECONDS
 from ..number_formats import GENERAL, NumberFormat
 from ..package import Element, Package
-from . import CellFacts, Looks
+from . import SUMMING_UP, CellFacts, Looks
 from .ods_formats import attributes, excel_pattern, local
 
 _TABLE, _OFFICE = (
@@ -21,7 +21,7 @@ _SHEET = f"{_TABLE}table"
 _OUTLINE = f"{_OFFICE}automatic-styles", f"{_TABLE}table-column", f"{_TABLE}table-row"
 _CHARACTERS_PER = {"in": 10.29, "cm": 4.05, "mm": 0.405, "pt": 0.143}
 _SPAN = re.compile(r"(-?)PT(\d+)H(\d+)M([\d.]+)S")
-_SUM = re.compile(r"of:=(?:SUM\(|SUBTOTAL\((?:10)?9;)\[\.([$A-Z0-9]+):\.([$A-Z0-9]+)\]\)")
+_SUM = re.compile(rf"of:={SUMMING_UP}\[\.([$A-Z0-9]+):\.([$A-Z0-9]+)\]\)")
 _MOST_CELLS = 100_000_000
 
 

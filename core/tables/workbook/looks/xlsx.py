@@ -10,9 +10,9 @@ from ..number_formats import GENERAL, may_show_days
 from ..package import Package
 from ..sheet_xml import ROW_TAG, SheetXml, attribute
 from ..styles import Styles
-from . import CellFacts, Looks
+from . import SUMMING_UP, CellFacts, Looks
 
-_SUM = r"^(?:SUM\(|SUBTOTAL\((?:10)?9,)([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})\)$"
+_SUM = rf"^(?:_xlfn.)?{SUMMING_UP}([A-Z]{{1,3}}[0-9]{{1,7}}:[A-Z]{{1,3}}[0-9]{{1,7}})\)$"
 
 
 def xlsx_looks(package: Package, part: str) -> tuple[Looks, CellFacts]:
@@ -36,6 +36,7 @@ def xlsx_looks(package: Package, part: str) -> tuple[Looks, CellFacts]:
                 (value.fill_null("") == "").alias("is_empty"),
                 attribute("t", "str|inlineStr").is_not_null().alias("is_text"),
                 formula.str.extract(_SUM).alias("summed"),
+                xml.shared_cells().alias("shared"),
             ],
         ),
     ]
@@ -76,10 +77,12 @@ def _tables_totals(package: Package, part: str) -> list[Area]:
 
 
 def _sums_of_rows_above(formulas: pl.DataFrame) -> Iterator[Area]:
-    """Cells that are nothing but the sum of several above them, as AutoSum makes."""
-    for row, column, summed in formulas.select("row", "column", "summed").drop_nulls().rows():
+    """Cells that only sum up several above them. Excel stores a formula that was filled to the
+    right just once."""
+    sums = formulas.drop_nulls("summed").select("row", "column", "summed", "shared")
+    for row, column, summed, shared in sums.rows():
         if Area.named(summed).is_over(row, column):
-            yield Area(row, column, row, column)
+            yield Area(row, column, row, Area.named(shared).right if shared else column)
 
 
 def _uncalculated(formulas: pl.DataFrame, is_due: bool) -> pl.DataFrame:
