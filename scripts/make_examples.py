@@ -35,17 +35,22 @@ class Example:
     def export(self, place, source, file_name, name=""):
         self.add("export_data", place, source, name=name, path=str(FOLDER / file_name))
 
-    def bands(self, column, new_name, names, mode="custom_edges", **values):
+    def bands(self, column, new_name, names, source=None, mode="custom_edges", **values):
         values |= {"mode": mode, "columns": [column], "names": names, "new_name": new_name}
-        return self.add(BINNING, (0, 1), self.data, name=new_name, **values)
+        return self.add(
+            BINNING, (0, len(self.flow.nodes)), source or self.data, name=new_name, **values
+        )
 
     def pivot(self, bins, by, across, **values):
         """The example ends in a pivot table with totals and a chart, and is saved."""
         layout = {"by": [{"column": by}], "across": [{"column": across}], "totals": True}
         summary = self.add(
-            "summarize_by_group", (0, 2), bins, **{"chart": "stacked"} | layout | values
+            "summarize_by_group",
+            (0, row := bins.position[1] // 105 + 1),
+            bins,
+            **{"chart": "stacked"} | layout | values,
         )
-        self.export((0, 3), summary, f"{self.name}.xlsx")
+        self.export((0, row + 1), summary, f"{self.name}.xlsx")
         self.save()
 
     def save(self) -> None:
@@ -145,22 +150,34 @@ def questions() -> None:
     each = Example(
         "pay-quartiles",
         "Who is in each pay quartile?",
-        "Staff are ranked by pay into four groups, and each group is counted by gender.",
+        "Staff are ranked by pay into four groups, and each is split by gender. If your file lists "
+        "leavers too, put Filter Rows on the first wire.",
         "staff",
     )
     names = "Lower, Lower middle, Upper middle, Upper"
     bins = each.bands("Hourly pay", "Pay quartile", names, mode="quantiles", n_bins=4)
-    each.pivot(bins, "Pay quartile", "Gender")
+    each.pivot(
+        bins, "Pay quartile", "Gender", measures=[{"take": "row_share", "name": "Share of staff"}]
+    )
 
     each = Example(
         "would-recommend",
         "Would they recommend us?",
-        "Scores of 0 to 6 are detractors, 7 and 8 passives, and 9 and 10 promoters.",
+        "Scores of 0 to 6 are detractors, 7 and 8 passives, and 9 and 10 promoters. Blanks and "
+        "codes such as 99 are left out.",
         "survey",
     )
     names = "Detractor, Passive, Promoter"
-    bins = each.bands("Recommend score", "Answer", names, edges="6, 8", special_values="98, 99")
-    each.pivot(bins, "Region", "Answer", weight="Weight")
+    on_scale = [{"column": "Recommend score", "test": "between", "value": ["0", "10"]}]
+    answered = each.add("filter_rows", (0, 1), each.data, name="Answered", conditions=on_scale)
+    bins = each.bands("Recommend score", "Answer", names, answered, edges="6, 8")
+    each.pivot(
+        bins,
+        "Region",
+        "Answer",
+        measures=[{"take": "row_share", "name": "Share of answers"}],
+        weight="Weight",
+    )
 
     each = Example(
         "grades",
