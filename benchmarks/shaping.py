@@ -38,8 +38,9 @@ def sales(rows):
 def jobs(frame):
     table, amount = frame.to_pandas(), pl.col("amount")
     table["band"] = table["band"].astype("category").cat.as_ordered()
+    coded, cost = table.astype({"region": "category"}), pl.col("cost")
 
-    def summary(by, *takes, **options):
+    def summary(by, *takes, table=table, **options):
         measures = [{"take": take, "of": "amount"} for take in takes]
         return lambda: summarize(table, by=by, measures=measures, **options)
 
@@ -67,6 +68,14 @@ def jobs(frame):
             summary("band", "sum", across="region"),
             grouped(["band", "region"], amount.sum()),
         ),
+        "The same, against polars' `pivot`": (
+            summary("band", "sum", across="region"),
+            lambda: frame.pivot("region", index="band", values="amount", aggregate_function="sum"),
+        ),
+        "The same, with our text already converted to categories": (
+            summary("band", "sum", across="region", table=coded),
+            grouped(["band", "region"], amount.sum()),
+        ),
         "Median by bin": (summary("band", "median"), grouped(["band"], amount.median())),
         "Sum by month": (
             summary({"column": "day", "period": "month"}, "sum"),
@@ -84,10 +93,17 @@ def jobs(frame):
             filtered(column="region", test="one_of", value=["Region 1", "Region 2"]),
             split(pl.col("region").is_in(["Region 1", "Region 2"])),
         ),
-        "Ratio": (calculated("divide", "amount", "cost"), added(amount / pl.col("cost"))),
+        "Ratio, exact on both sides": (
+            calculated("divide", "amount", "cost"),
+            added((amount * 100).round() / (cost * 100).round()),
+        ),
+        "Ratio, against inexact division": (
+            calculated("divide", "amount", "cost"),
+            added(amount / cost),
+        ),
         "Difference, to the cent": (
             calculated("subtract", "amount", "cost"),
-            added((amount - pl.col("cost")).round(2)),
+            added((amount - cost).round(2)),
         ),
         "Days between dates": (
             calculated("time_between", "day", "paid"),
