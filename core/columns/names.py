@@ -26,6 +26,15 @@ OutputModeParameter: TypeAlias = Annotated[
     ),
 ]
 
+# Without their arguments, these would turn whole numbers with blanks into inexact floats.
+_CONVERSIONS = {
+    "polars.DataFrame": "to_pandas(use_pyarrow_extension_array=True)",
+    "polars.LazyFrame": "collect().to_pandas(use_pyarrow_extension_array=True)",
+    "pyarrow.Table": "to_pandas(types_mapper=pandas.ArrowDtype)",
+    "pyarrow.RecordBatch": "to_pandas(types_mapper=pandas.ArrowDtype)",
+    "pandas.Series": "to_frame()",
+}
+
 
 class AbsentColumns(StudioError):
     absent: Sequence[str] = ()
@@ -33,7 +42,10 @@ class AbsentColumns(StudioError):
 
 def check_dataset(dataset: object, *, needs_rows: bool = False) -> None:
     if dataset is not None and not isinstance(dataset, pd.DataFrame):
-        message = f"The dataset must be a pandas DataFrame, not a {type(dataset).__name__}."
+        kind = f"{type(dataset).__module__.partition('.')[0]}.{type(dataset).__name__}"
+        message = f"The dataset must be a pandas DataFrame, not a {kind.removeprefix('builtins.')}."
+        if kind in _CONVERSIONS:
+            message += f" Pass dataset.{_CONVERSIONS[kind]}."
         raise StudioError(Code.WRONG_TYPE, message)
     if dataset is None or not len(dataset.columns):
         raise StudioError(Code.EMPTY, "The dataset is empty: it has no columns.")
