@@ -15,7 +15,7 @@ from measure import mixed_table, print_heading, print_row, seconds, side_by_side
 from qtpy.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from qtpy.QtGui import QDragEnterEvent, QDropEvent
 from qtpy.QtTest import QTest
-from qtpy.QtWidgets import QApplication, QListWidget
+from qtpy.QtWidgets import QApplication, QListWidget, QMenu
 
 from binstudio.cli.flows import open_window
 from binstudio.gui.properties.column_selector import ColumnSelector
@@ -41,6 +41,7 @@ app.processEvents(); window.repaint(); os._exit(0)
 class Bench:
     def __init__(self):
         self.app, self.window = open_window(None, False)
+        sys.excepthook = sys.__excepthook__  # A dialog would hide a fault of the benchmark's own.
         self.canvas, self.scene = self.window.canvas, self.window.scene
         self.gestures = 0
         self.settle()
@@ -96,6 +97,13 @@ class Bench:
         self.gestures += 1
         self.settle()
         return self.window.document.flow.nodes[-1]
+
+    def menu_item(self, port, path):
+        self.window.ports.fill(menu := QMenu(self.window), port)
+        for text in path:
+            item = next(each for each in menu.actions() if each.text() == text)
+            menu = item.menu() or menu
+        return item
 
     def click(self, button):
         QTest.mouseClick(button, LEFT)
