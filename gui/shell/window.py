@@ -1,6 +1,7 @@
 """The main window: it lays out the panes and joins them up."""
 
-from typing import Any, cast
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
 
 from qtpy.QtCore import QByteArray, QEvent, QPoint, Qt
 from qtpy.QtGui import QCloseEvent, QKeyEvent
@@ -28,9 +29,11 @@ from ..widgets.basic import STRETCH, column, holding, row
 from ..widgets.theme import apply_theme
 from .menus import MenuTargets, build_menus
 from .overrides import guard_overrides
-from .preview_panel import PreviewPanel
 from .title_and_footer import Footer, TitleBar
 from .welcome import Welcome
+
+if TYPE_CHECKING:
+    from .preview_panel import PreviewPanel
 
 
 class MainWindow(QMainWindow):
@@ -41,7 +44,6 @@ class MainWindow(QMainWindow):
         self.runs = Runs(self.document)
         self.scene = FlowScene(self.document, self.runs)
         self.canvas, self.node_palette = Canvas(self.scene), Palette()
-        self.preview = PreviewPanel(self.document, self.runs)
         self.properties = PropertiesPane(self.document, self.runs)
         self.flows = FlowActions(self, self.document, self.runs, self.canvas)
         self.title_bar = TitleBar(self.document, self.flows.use_own_file)
@@ -65,6 +67,19 @@ class MainWindow(QMainWindow):
         self._show_state()
         self.runs.refresh()
         self.canvas.setFocus()
+
+    @cached_property
+    def preview(self) -> "PreviewPanel":
+        """An empty flow hides it, so the window need not wait for it to open."""
+        from .preview_panel import PreviewPanel
+
+        panel = PreviewPanel(self.document, self.runs)
+        panel.visualize_wanted.connect(self.nodes.visualize.trigger)
+        panel.enlarge_toggled.connect(self.toggle_enlarged)
+        panel.editor.refused.connect(self._say)
+        panel.editor.learnt.connect(self._show_learnt)
+        self._lower.setLayout(column(panel))
+        return panel
 
     def show_bins_of(self, node: StudioNode, column: str, group: GroupKey = ()) -> None:
         """Open the editor of a Group Data into Bins node at this column."""
@@ -124,7 +139,7 @@ class MainWindow(QMainWindow):
             store.setValue("window", self.saveGeometry())
             if self._upper.isVisible():
                 store.setValue("columns", self._columns.saveState())
-            if self._upper.isVisible() and self.preview.isVisible():
+            if self._upper.isVisible() and self._lower.isVisible():
                 store.setValue("rows", self._rows.saveState())
             self.shut_down()
             event.accept()
@@ -139,7 +154,8 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         self.canvas.setLayout(column(STRETCH, row(STRETCH, self.welcome, STRETCH), STRETCH))
         self._upper = holding(column(self.title_bar, self.canvas, spacing=0))
-        self._rows = _splitter(Qt.Orientation.Vertical, [self._upper, self.preview], [420, 280])
+        self._lower = QWidget()
+        self._rows = _splitter(Qt.Orientation.Vertical, [self._upper, self._lower], [420, 280])
         parts = [self.node_palette, self._rows, self.properties]
         self._columns = _splitter(Qt.Orientation.Horizontal, parts, [240, 850, 310])
         self._rows.setStretchFactor(0, 1)
@@ -160,22 +176,19 @@ class MainWindow(QMainWindow):
                 restore(saved)
 
     def _connect(self) -> None:
-        document, canvas, editor = self.document, self.canvas, self.preview.editor
+        document, canvas = self.document, self.canvas
         for signal in (
             document.replaced,
             document.history.indexChanged,
             document.history.cleanChanged,
         ):
             signal.connect(self._show_state)
-        for said in (editor.refused, self.properties.refused, self.ports.said):
+        for said in (self.properties.refused, self.ports.said):
             said.connect(self._say)
         self.scene.selectionChanged.connect(self._show_selection)
         self.ports.bins_wanted.connect(self.show_bins_of)
         self.node_palette.chosen.connect(canvas.add)
         self.ports.saving.saved.connect(lambda: self.node_palette.reload())
-        self.preview.visualize_wanted.connect(self.nodes.visualize.trigger)
-        self.preview.enlarge_toggled.connect(self.toggle_enlarged)
-        editor.learnt.connect(self._show_learnt)
         canvas.menu_wanted.connect(self._show_menu)
         canvas.comment_wanted.connect(self.nodes.edit_comment)
         # Queued, so that no question is asked while the file manager's drag is still held.
@@ -201,7 +214,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{flow.title.replace('[*]', '')}[*] – Bin Studio")
         self.setWindowModified(not self.document.history.isClean())
         self.welcome.setVisible(not flow.nodes)
-        self.preview.setVisible(bool(flow.nodes))
+        self._lower.setVisible(bool(flow.nodes and self.preview))
 
     def _show_selection(self) -> None:
         selected = self.scene.selected_nodes()
