@@ -190,7 +190,7 @@ def stability_within(groups: Sequence[Measures], later: Sequence[Measures]) -> f
 
 
 @dataclass(frozen=True)
-class Spread:
+class Variation:
     """How the target varies inside each bin, which takes the rows and not only their totals."""
 
     places: Array

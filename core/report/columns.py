@@ -10,13 +10,13 @@ from ..base.notices import collect_notices
 from ..binning.fitted.bins import Bin, Binning
 from ..binning.fitted.column import FittedColumn
 from ..binning.leaks import gives_away
-from ..binning.measures import Measures, Spread, information_within, stability_within
+from ..binning.measures import Measures, Variation, information_within, stability_within
 from ..binning.target import Target
 from ..columns.numbers import Array
 from ..columns.row_groups import group_title
 from ..kernels.totals import bin_means
 from .order import Order, Rates, order_of
-from .rows import Rows
+from .rows import ReportedRows
 from .segments import Segments
 
 
@@ -93,7 +93,7 @@ def rates_of(measures: Measures, target: Target) -> Array:
 
 
 def measure_column(
-    column: FittedColumn, datasets: Sequence[Rows], segments: Segments | None
+    column: FittedColumn, datasets: Sequence[ReportedRows], segments: Segments | None
 ) -> tuple[ColumnReport, list[Array]]:
     """With the places of each dataset's rows."""
     with collect_notices():  # What fitting did not foresee shows in the figures.
@@ -105,8 +105,8 @@ def measure_column(
     )
     sizes = [len(each.bins) for each in column.binnings]
     target, weights = datasets[0].target, datasets[0].weights
-    spread = Spread(places[0], first, target, weights) if target else None
-    by_class = spread if spread and not spread.target.is_continuous else None
+    variation = Variation(places[0], first, target, weights) if target else None
+    by_class = variation if variation and not variation.target.is_continuous else None
     by_segment = segments.measure(places, sizes) if segments else None
     entropies = np.split(by_class.entropies, np.cumsum(sizes)) if by_class else None
     groups = [
@@ -120,7 +120,7 @@ def measure_column(
         )
         for at, binning in enumerate(column.binnings)
     ]
-    if target is None or spread is None:
+    if target is None or variation is None:
         return ColumnReport(column, groups), places
     has_event, is_held_out = target.event is not None, bool(later and datasets[1].target)
     return ColumnReport(
@@ -129,13 +129,15 @@ def measure_column(
         information_value=information_within(first) if has_event else None,
         is_leak=has_event and gives_away(cells[0], target, weights),
         information_gain=by_class.information_gain if by_class else None,
-        variation_explained=None if by_class else spread.variation_explained,
+        variation_explained=None if by_class else variation.variation_explained,
         second_information_value=information_within(*later) if has_event and is_held_out else None,
         order=_order(first, later[0], datasets[1]) if is_held_out else None,
     ), places
 
 
-def _order(first: Sequence[Measures], second: Sequence[Measures], rows: Rows) -> Order | None:
+def _order(
+    first: Sequence[Measures], second: Sequence[Measures], rows: ReportedRows
+) -> Order | None:
     target, variance = rows.target, None
     assert target
     if target.event is None:

@@ -16,7 +16,7 @@ from ..binning.target import Target
 from ..scorecard.card import Scorecard
 from ..transforms.protocol import ITransform
 from .columns import ColumnReport, measure_column
-from .rows import Reported, Rows, read_rows
+from .rows import Reported, ReportedRows, read_rows
 from .scores import ScoreReport, measure_scores
 from .segments import Segments, read_segments
 from .settings import ReportOptions
@@ -118,13 +118,13 @@ def bin_report(
     )
 
 
-def _whole(title: str, rows: Rows) -> DatasetReport:
+def _whole(title: str, rows: ReportedRows) -> DatasetReport:
     as_one = np.zeros(len(rows.dataset), np.int8)
     whole = Measures(total_bins(as_one, 1, rows.target, rows.weights))
     return DatasetReport(title, whole, rows.target is not None, rows.weights is not None)
 
 
-def _not_considered(transform: Reported, first: Rows) -> list[str]:
+def _not_considered(transform: Reported, first: ReportedRows) -> list[str]:
     """The columns that fitting was given and did not bin, the target and the weight apart."""
     taken = [each.name for each in transform.fitted]
     if isinstance(transform, Scorecard):

@@ -22,7 +22,7 @@ Reported: TypeAlias = BinningTransform | Scorecard
 
 
 @dataclass(frozen=True)
-class Rows:
+class ReportedRows:
     inputs: Inputs
     target: Target | None
     weights: Array | None
@@ -41,8 +41,11 @@ class Rows:
 
 
 def read_rows(
-    transform: Reported, dataset: pd.DataFrame, options: ReportOptions, first: Rows | None = None
-) -> Rows:
+    transform: Reported,
+    dataset: pd.DataFrame,
+    options: ReportOptions,
+    first: ReportedRows | None = None,
+) -> ReportedRows:
     """Given the `first`, these are the second dataset's."""
     check_dataset(dataset, needs_rows=True)
     with options.offering(transform, dataset):
@@ -55,8 +58,8 @@ def read_rows(
     elif transform.weight:
         notify(f"{which} has no column {quoted(transform.weight)}, so each row of it counts as 1.")
     if first:
-        return Rows(inputs, first.target and _second_target(first.target, dataset), weights)
-    return Rows(inputs, _first_target(transform, dataset, options, weights), weights)
+        return ReportedRows(inputs, first.target and _second_target(first.target, dataset), weights)
+    return ReportedRows(inputs, _first_target(transform, dataset, options, weights), weights)
 
 
 def column_if_any(dataset: pd.DataFrame, name: str | None) -> pd.Series | None:

@@ -9,7 +9,7 @@ from ..binning.measures import Measures, stability_within, total_bins
 from ..columns.numbers import Array
 from ..scorecard.card import Scorecard
 from ..scorecard.performance import Performance, band_labels
-from .rows import Rows
+from .rows import ReportedRows
 from .segments import Segments
 
 _BANDS = 10
@@ -32,7 +32,7 @@ class ScoreReport:
 
 def measure_scores(
     card: Scorecard,
-    datasets: Sequence[Rows],
+    datasets: Sequence[ReportedRows],
     scores: Sequence[Array],
     segments: Segments | None,
     cut_off: int | None,

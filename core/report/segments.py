@@ -18,7 +18,7 @@ from ..columns.dates import moment_kind, read_moments
 from ..columns.names import column_names, find_columns, free_names
 from ..columns.numbers import Array
 from ..columns.periods import NO_PERIOD, Period, period_labels, period_numbers
-from .rows import Rows, column_if_any
+from .rows import ReportedRows, column_if_any
 from .settings import ReportOptions
 
 MOST_SEGMENTS = 120
@@ -50,7 +50,7 @@ class Segments:
         ]
 
 
-def read_segments(datasets: Sequence[Rows], options: ReportOptions) -> Segments | None:
+def read_segments(datasets: Sequence[ReportedRows], options: ReportOptions) -> Segments | None:
     if options.over is None:
         return None
     found = (column_if_any(each.dataset, options.over) for each in datasets)
@@ -93,7 +93,7 @@ def _periods(dates: Array, period: Period | None) -> tuple[Period, Array, list[s
     return each, codes, period_labels(present, each)
 
 
-def _target(first: Rows, used: Sequence[Rows]) -> Target | None:
+def _target(first: ReportedRows, used: Sequence[ReportedRows]) -> Target | None:
     if first.target is None:
         return None
     parts = [column_if_any(r.dataset, r.target.name) if r.target else None for r in used]
@@ -109,7 +109,7 @@ def _target(first: Rows, used: Sequence[Rows]) -> Target | None:
     return first.target.read_alike(pd.concat(filled, ignore_index=True))
 
 
-def _weights(used: Sequence[Rows]) -> Array | None:
+def _weights(used: Sequence[ReportedRows]) -> Array | None:
     if all(each.weights is None for each in used):
         return None
     return np.concatenate(

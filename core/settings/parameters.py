@@ -5,7 +5,7 @@ command's flags, the Python keywords and the reference page all read these decla
 """
 
 import os
-from collections.abc import Callable, Mapping, MappingView
+from collections.abc import Callable, KeysView, Mapping, ValuesView
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
@@ -213,7 +213,7 @@ def plain(raw: Any) -> Any:
         return os.fspath(raw)
     if isinstance(raw, Mapping):
         return {str(key): plain(value) for key, value in raw.items()}
-    if isinstance(raw, list | tuple | range | MappingView):
+    if isinstance(raw, list | tuple | range | KeysView | ValuesView):
         return [plain(item) for item in raw]
     if isinstance(raw, set | frozenset):
         items = map(plain, raw)

@@ -14,7 +14,7 @@ from ..columns.numbers import Array, find_numbers, number_column
 from ..columns.selection import Selection, read_selection, select_numbers
 from ..kernels.chunks import map_chunks
 from ..settings.parameters import About, Kind, Settings
-from .normalize import Scale, fit_scale
+from .normalize import Rescaling, fit_scale
 from .protocol import SavedTransform, require, require_names
 
 _STARTS = 10
@@ -47,7 +47,7 @@ class ClusterOptions(Settings, frozen=True):
 
 class ClusterTransform(SavedTransform, frozen=True, kw_only=True, tag="clusters"):
     input_columns: list[str]
-    columns: list[Scale]
+    columns: list[Rescaling]
     centres: list[list[float]]
     """One for each group, in standardized units."""
     sizes: list[int]
@@ -112,7 +112,7 @@ def fit_clusters(dataset: pd.DataFrame, options: ClusterOptions) -> ClusterTrans
     )
 
 
-def _points(scales: list[Scale], columns: list[pd.Series]) -> tuple[Array, Array]:
+def _points(scales: list[Rescaling], columns: list[pd.Series]) -> tuple[Array, Array]:
     """The complete rows, standardized, one column of the array each; and which rows those are."""
     points = np.empty((len(scales), len(columns[0])))
     for values, scale, column in zip(points, scales, columns, strict=True):

@@ -57,7 +57,7 @@ class NormalizeOptions(Settings, frozen=True):
     output_mode: OutputModeParameter = "inplace"
 
 
-class Scale(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Rescaling(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A value becomes (value - centre) / spread."""
 
     name: str
@@ -76,7 +76,7 @@ class NormalizeTransform(SavedTransform, frozen=True, kw_only=True, tag="normali
     method: Method
     output_mode: OutputMode
     input_columns: list[str]
-    columns: list[Scale]
+    columns: list[Rescaling]
 
     def __post_init__(self) -> None:
         require_names([scale.name for scale in self.columns])
@@ -84,7 +84,7 @@ class NormalizeTransform(SavedTransform, frozen=True, kw_only=True, tag="normali
     def columns_used(self) -> list[str]:
         return [each.name for each in self.columns]
 
-    def output_name(self, scale: Scale) -> str:
+    def output_name(self, scale: Rescaling) -> str:
         return scale.name if self.output_mode == "inplace" else f"{scale.name}_normalized"
 
     def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
@@ -125,13 +125,13 @@ def fit_normalize(dataset: pd.DataFrame, options: NormalizeOptions) -> Normalize
     )
 
 
-def fit_scale(column: pd.Series, method: Method) -> Scale:
+def fit_scale(column: pd.Series, method: Method) -> Rescaling:
     values = number_column(column).floats()
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
     if low == high:
         notify(f"{quoted(column.name)} does not vary, so it is only shifted to 0.")
-        return Scale(str(column.name), low, 1.0)
+        return Rescaling(str(column.name), low, 1.0)
     # Dividing by a power of two is exact, and keeps sums and squares from overflowing.
     unit = 2.0 ** (int(np.frexp(max(-low, high))[1]) - 1)
     low, high = low / unit, high / unit
@@ -148,4 +148,4 @@ def fit_scale(column: pd.Series, method: Method) -> Scale:
     if not np.isfinite(spread * unit):
         message = f"The values of {quoted(column.name)} lie too far apart to be scaled."
         raise StudioError(Code.FAILED, message, "columns")
-    return Scale(str(column.name), centre * unit, spread * unit)
+    return Rescaling(str(column.name), centre * unit, spread * unit)

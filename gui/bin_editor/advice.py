@@ -9,8 +9,8 @@ from binstudio.core.base.words import quoted
 from binstudio.core.settings.parameters import Values
 
 from .edits import Edits
+from .glance import IDENTIFIER, LEAK, Glance
 from .preview import Preview
-from .summary import IDENTIFIER, LEAK, Summary
 
 Gesture: TypeAlias = Callable[[Edits], Values]
 
@@ -39,7 +39,7 @@ def advice_on(text: str, remedy: Remedy | None, role: str = "quiet") -> Advice:
 
 
 def advice_for(
-    preview: Preview, edits: Edits, summary: Summary | None, refusal: StudioError | None, hint: str
+    preview: Preview, edits: Edits, glance: Glance | None, refusal: StudioError | None, hint: str
 ) -> Advice:
     """`refusal` is what Run would fail on in another column or group."""
     if error := preview.error:
@@ -54,9 +54,9 @@ def advice_for(
         return advice_on(offer.message, offer.remedy)
     if edits.is_edited:
         return Advice(_EDITED, "strong")
-    if summary and summary.turn is not None:
-        text = f"With one turn in the rate, the information value would be {summary.turn:.3f}."
+    if glance and glance.turn is not None:
+        text = f"With one turn in the rate, the information value would be {glance.turn:.3f}."
         return Advice(text, "", "Allow one turn", Edits.allow_turn)
-    if summary and summary.flag:
-        return Advice(_FLAGS[summary.flag], "")
+    if glance and glance.flag:
+        return Advice(_FLAGS[glance.flag], "")
     return Advice(next((each.message for each in preview.notices), hint))

@@ -16,7 +16,7 @@ from ..visualize.table_view import TableView
 from ..widgets.basic import button, column, search_box, tooltip
 from ..widgets.theme import colour, icon
 from .bin_table import PLAIN, ROOT, Role, aligned
-from .summary import Summary
+from .glance import Glance
 
 NAME, WORTH, BINS, SHAPE, BLANKS, NOTE = range(6)
 
@@ -35,9 +35,9 @@ _SCROLL_BAR, _GAP = 16, 6
 class _Columns(QAbstractTableModel):
     ticked = Signal(str, bool)
 
-    def __init__(self, parent: QObject, summaries: Mapping[str, Summary]) -> None:
+    def __init__(self, parent: QObject, glances: Mapping[str, Glance]) -> None:
         super().__init__(parent)
-        self._summaries = summaries
+        self._glances = glances
         self.names: list[str] = []
         self.kept: set[str] = set()
         self.edited: set[str] = set()
@@ -87,9 +87,9 @@ class _Columns(QAbstractTableModel):
         if role == Role.CheckStateRole and place == NAME:
             return Qt.CheckState.Checked if name in self.kept else Qt.CheckState.Unchecked
         if role == Role.DecorationRole and place == NAME:
-            summary = self._summaries.get(name)
-            if summary and (summary.error or summary.flag):
-                return icon("alert", "bad" if summary.error else "warn")
+            glance = self._glances.get(name)
+            if glance and (glance.error or glance.flag):
+                return icon("alert", "bad" if glance.error else "warn")
             return icon("pencil") if folded(name) in self.edited else None
         return None
 
@@ -99,7 +99,7 @@ class _Columns(QAbstractTableModel):
         return True
 
     def _value(self, name: str, place: int) -> Any:
-        found = self._summaries.get(name) or Summary(name)
+        found = self._glances.get(name) or Glance(name)
         edited = "edited" * (folded(name) in self.edited)
         if found.unedited_value is not None:
             edited += f"; the mode's IV is {found.unedited_value:.3f}"
@@ -141,11 +141,11 @@ class ColumnList(QWidget):
     chosen = Signal(str)
     rest_wanted = Signal()
 
-    def __init__(self, summaries: Mapping[str, Summary]) -> None:
+    def __init__(self, glances: Mapping[str, Glance]) -> None:
         super().__init__()
         self._listed: list[str] = []
         self._current = ""
-        self.model, self.table = _Columns(self, summaries), _Table("Columns")
+        self.model, self.table = _Columns(self, glances), _Table("Columns")
         self.search = search_box("Search the columns")
         self._rest = button("", self.rest_wanted.emit)
         self._rest.setToolTip("Bin the text and date columns too, but for likely identifiers")

@@ -18,9 +18,9 @@ from .advice import Advice, Gesture, advice_for, advice_on
 from .bins_view import BinsView
 from .controls import AdviceBar, Stepper
 from .edits import Edits
+from .glance import Glance
 from .overview import Overview
 from .preview import Preview, Previewer
-from .summary import Summary
 
 
 class BinEditor(QWidget):
@@ -72,7 +72,7 @@ class BinEditor(QWidget):
         self.overview.list.chosen.connect(self.show_column)
         self.overview.edited.connect(self._edit)
         self.overview.laid_out.connect(self._share_width)
-        self.overview.survey.found.connect(self._show_summary)
+        self.overview.survey.found.connect(self._show_glance)
         self.bins.edited.connect(self._edit)
         self.bins.tried.connect(self._try)
         self.bins.refused.connect(self.refused)
@@ -141,19 +141,19 @@ class BinEditor(QWidget):
         self._advise(preview)
         self._tell_pane(preview)
 
-    def _show_summary(self, summary: Summary) -> None:
-        if (preview := self.preview) and (summary.error or summary.name == preview.name):
+    def _show_glance(self, glance: Glance) -> None:
+        if (preview := self.preview) and (glance.error or glance.name == preview.name):
             self._advise(preview)
-            if summary.error:
+            if glance.error:
                 self._tell_pane(preview)
 
     def _advise(self, preview: Preview) -> None:
         assert self.node
-        edits, summary = (
+        edits, glance = (
             Edits(self.node.values, preview),
-            self.overview.survey.summaries.get(preview.name),
+            self.overview.survey.glances.get(preview.name),
         )
-        advice = advice_for(preview, edits, summary, self.overview.refusal(preview), self.bins.hint)
+        advice = advice_for(preview, edits, glance, self.overview.refusal(preview), self.bins.hint)
         (self.advice if preview.has_picture else self.message).show_advice(advice, edits.can_reset)
         self._show_worth(preview)
 

@@ -12,9 +12,9 @@ from binstudio.core.settings.parameters import Values
 from ..session.runs import Runs
 from ..widgets.basic import IconButton
 from .column_list import BLANKS, NOTE, WORTH, ColumnList
+from .glance import is_edited
 from .keeping import with_kept, without_kept
 from .preview import Preview
-from .summary import is_edited
 from .survey import Survey
 
 # With no target to rank them by, a drop-down serves for longer.
@@ -31,7 +31,7 @@ class Overview(QObject):
     def __init__(self, parent: QObject, runs: Runs) -> None:
         super().__init__(parent)
         self._runs, self.survey = runs, Survey(self, runs.survey_lane)
-        self.list = ColumnList(self.survey.summaries)
+        self.list = ColumnList(self.survey.glances)
         self.switch = IconButton("format-list-checks", "List the columns", self._switch)
         self._preview: Preview | None = None
         self._fitting: Fitting | None = None
@@ -77,12 +77,12 @@ class Overview(QObject):
 
     def unedited(self, preview: Preview) -> Binning | None:
         """The mode's own bins for a column that was edited, once they are known."""
-        summary = self.survey.summaries.get(preview.name)
-        return summary.unedited.get(preview.group) if summary else None
+        glance = self.survey.glances.get(preview.name)
+        return glance.unedited.get(preview.group) if glance else None
 
     def refusal(self, preview: Preview) -> StudioError | None:
         """What Run would fail on, in the columns that have been surveyed so far."""
-        found = self.survey.summaries
+        found = self.survey.glances
         return next(filter(None, (found[n].error for n in preview.columns if n in found)), None)
 
     def set_room(self, width: int, is_enlarged: bool) -> None:
@@ -120,8 +120,8 @@ class Overview(QObject):
         names = [preview.name, *(others or (preview.columns if may_differ else ()))]
         self.survey.start(preview.fitting, names)
 
-    def _rank(self, summarised: int) -> None:
-        if summarised > 1:  # Editing one column must not move it from under the pointer.
+    def _rank(self, surveyed: int) -> None:
+        if surveyed > 1:  # Editing one column must not move it from under the pointer.
             self.list.arrange()
 
     def _tick(self, name: str, is_kept: bool) -> None:

@@ -1,4 +1,4 @@
-"""Summarising a node's columns in the background, each only when its settings have changed."""
+"""Surveying a node's columns in the background, each only when its settings have changed."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,18 +11,18 @@ from binstudio.core.binning.fit import Fitting
 from binstudio.core.settings.parameters import Values
 
 from ..session.background import Job, Lane
-from .summary import Summary, summarise
+from .glance import Glance, glance_at
 
 
 class Survey(QObject):
     found = Signal(object)
     ended = Signal(int)
-    """With how many columns it had to summarise."""
+    """With how many columns it had to look at."""
 
     def __init__(self, parent: QObject, lane: Lane) -> None:
         super().__init__(parent)
         self._lane, self._job = lane, Job()
-        self.summaries: dict[str, Summary] = {}
+        self.glances: dict[str, Glance] = {}
         self._shared: Values = {}
         self._own: Mapping[str, Values] = {}
 
@@ -31,34 +31,34 @@ class Survey(QObject):
 
     def forget(self) -> None:
         self.pause()
-        self.summaries.clear()
+        self.glances.clear()
 
     def follow(self, values: Values) -> None:
         """Forget what these settings have made stale."""
         self.pause()
         shared = {**column_settings.values_for(values, ""), "columns": None}
         own = {folded(name): each for name, each in column_settings.gathered(values).items()}
-        for name in list(self.summaries):
+        for name in list(self.glances):
             if shared != self._shared or own.get(folded(name)) != self._own.get(folded(name)):
-                del self.summaries[name]
+                del self.glances[name]
         self._shared, self._own = shared, own
 
     def start(self, fitting: Fitting, names: Sequence[str]) -> None:
         self.pause()
         places = {name: place for place, name in enumerate(fitting.names)}
-        wanted = [places[name] for name in dict.fromkeys(names) if name not in self.summaries]
-        self._summarise(fitting, wanted, 0)
+        wanted = [places[name] for name in dict.fromkeys(names) if name not in self.glances]
+        self._glance_at(fitting, wanted, 0)
 
-    def _summarise(self, fitting: Fitting, places: list[int], at: int) -> None:
-        def keep(summary: Summary) -> None:
-            self.summaries[summary.name] = summary
-            self._summarise(fitting, places, at + 1)
-            self.found.emit(summary)
+    def _glance_at(self, fitting: Fitting, places: list[int], at: int) -> None:
+        def keep(glance: Glance) -> None:
+            self.glances[glance.name] = glance
+            self._glance_at(fitting, places, at + 1)
+            self.found.emit(glance)
 
         def fail(error: StudioError) -> None:
-            keep(Summary(fitting.names[places[at]], error=error))
+            keep(Glance(fitting.names[places[at]], error=error))
 
         if at < len(places):
-            self._job = self._lane.submit(lambda: summarise(fitting, places[at]), keep, fail)
+            self._job = self._lane.submit(lambda: glance_at(fitting, places[at]), keep, fail)
         else:
             self.ended.emit(len(places))

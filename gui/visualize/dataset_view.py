@@ -16,7 +16,7 @@ from ..session.background import Job, Lane, Latest
 from ..widgets.basic import STRETCH, Choice, IconButton, column, holding, label, row
 from ..widgets.chart_view import ChartView
 from ..widgets.theme import colour
-from .statistics import CrossTab, Summary, compare, sorted_rows, summarize
+from .statistics import CrossTab, Statistics, compare, sorted_rows, statistics_of
 from .table_model import TableModel
 from .table_view import TableView
 
@@ -26,9 +26,11 @@ _SPARK_HEIGHT = 30
 class SparkHeader(QHeaderView):
     """Each name with a small histogram under it, worked out when it first comes into view."""
 
-    def __init__(self, names: list[str], summary_of: Callable[[int], Summary | None]) -> None:
+    def __init__(
+        self, names: list[str], statistics_for: Callable[[int], Statistics | None]
+    ) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self._names, self._summary_of = names, summary_of
+        self._names, self._statistics_for = names, statistics_for
         self.chosen, self.sorted = 0, (-1, False)
 
     def sizeHint(self) -> QSize:
@@ -43,8 +45,8 @@ class SparkHeader(QHeaderView):
         )
         painter.setPen(colour("text"))
         painter.drawText(inside, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextSingleLine, name)
-        if summary := self._summary_of(section):
-            counts = summary.chart.series[0].numbers
+        if statistics := self._statistics_for(section):
+            counts = statistics.chart.series[0].numbers
             width, floor = inside.width() / max(len(counts), 1), inside.bottom() + 1
             for at in counts.nonzero()[0]:
                 height = max(1, counts[at] / counts.max() * _SPARK_HEIGHT)
@@ -58,10 +60,10 @@ class DatasetView(QSplitter):
     ) -> None:
         super().__init__()
         self._dataset, self._lane = dataset, lane
-        self._summaries: dict[int, Summary | Job] = {}
+        self._statistics: dict[int, Statistics | Job] = {}
         self._sorting, self._comparing = Latest(lane, self._fail), Latest(lane, self._fail)
         self.model, self.table = TableModel(self, dataset), TableView("Rows")
-        self.header = SparkHeader(self.model.names, self._summary_of)
+        self.header = SparkHeader(self.model.names, self._statistics_for)
         self.table.setHorizontalHeader(self.header)
         self.header.setSectionsClickable(True)
         self.table.show_table(self.model)
@@ -135,38 +137,38 @@ class DatasetView(QSplitter):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
-            for job in (self._sorting, self._comparing, *self._summaries.values()):
-                if not isinstance(job, Summary):
+            for job in (self._sorting, self._comparing, *self._statistics.values()):
+                if not isinstance(job, Statistics):
                     job.cancel()
 
-    def _summary_of(self, place: int) -> Summary | None:
-        def found(summary: Summary) -> None:
-            self._summaries[place] = summary
+    def _statistics_for(self, place: int) -> Statistics | None:
+        def found(statistics: Statistics) -> None:
+            self._statistics[place] = statistics
             self.header.viewport().update()
             if place == self.header.chosen:
                 self._draw()
 
-        if place not in self._summaries:
+        if place not in self._statistics:
             values = self._dataset.iloc[:, place]
-            self._summaries[place] = self._lane.submit(
-                lambda: summarize(values, self._dataset), found, self._fail
+            self._statistics[place] = self._lane.submit(
+                lambda: statistics_of(values, self._dataset), found, self._fail
             )
-        summary = self._summaries[place]
-        return summary if isinstance(summary, Summary) else None
+        statistics = self._statistics[place]
+        return statistics if isinstance(statistics, Statistics) else None
 
     def _draw(self) -> None:
         place, other = self.header.chosen, self.compare_to.currentIndex() - 1
         self._comparing.cancel()
         self._save.hide()
-        if (summary := self._summary_of(place)) is None:
+        if (statistics := self._statistics_for(place)) is None:
             self.chart.show_message("Working...")
             return
         while self.figures.rowCount():
             self.figures.removeRow(0)
-        for name, text in summary.figures.items():
+        for name, text in statistics.figures.items():
             self.figures.addRow(label(name, "quiet"), label(text))
         if other < 0:
-            self.chart.show_figure(summary.chart)
+            self.chart.show_figure(statistics.chart)
         else:
             pair = self._dataset.iloc[:, place], self._dataset.iloc[:, other]
             self._comparing.submit(lambda: compare(*pair, self._dataset), self._show_comparison)

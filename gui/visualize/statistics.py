@@ -27,7 +27,7 @@ _ROWS = Scale(style="whole")
 
 
 @dataclass(frozen=True)
-class Summary:
+class Statistics:
     figures: dict[str, str]
     chart: Chart
 
@@ -52,7 +52,7 @@ class _Amounts:
     style: Style
 
 
-def summarize(column: pd.Series, table: pd.DataFrame) -> Summary:
+def statistics_of(column: pd.Series, table: pd.DataFrame) -> Statistics:
     title, figures = f"Rows by {column.name}", {}
     missing = int(column.isna().sum())
     if amounts := _amounts(column, table):
@@ -75,7 +75,7 @@ def summarize(column: pd.Series, table: pd.DataFrame) -> Summary:
         "Missing values": f"{missing:,}",
         "Type": column_type(column).title(),
     }
-    return Summary(figures, chart)
+    return Statistics(figures, chart)
 
 
 def compare(first: pd.Series, second: pd.Series, table: pd.DataFrame) -> Chart | CrossTab:

@@ -32,7 +32,7 @@ class KeyedChoice(Choice):
         self.offer(list(options.values()), self._keys.index(current))
 
 
-class Typed(QLineEdit):
+class TypedField(QLineEdit):
     """Every keystroke is an edit, and those of one visit are undone together."""
 
     typed = Signal(str, object)

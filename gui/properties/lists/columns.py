@@ -4,14 +4,14 @@ from typing import Any
 
 from qtpy.QtWidgets import QWidget
 
-from .base import ListEditor, Record, Row, Typed
+from .base import ListEditor, Record, Row, TypedField
 
 _FIXED = "(a number, date or text)"
 
 
 class OperandRow(Row):
     def build(self) -> tuple[list[QWidget], list[QWidget]]:
-        self.value = Typed("Value", "Such as 12")
+        self.value = TypedField("Value", "Such as 12")
         self.value.typed.connect(lambda text, token: self.change(token, value=text))
         return [self.column, self.value], []
 
@@ -44,7 +44,7 @@ class OrderEditor(ListEditor):
 
 class NewNameRow(Row):
     def build(self) -> tuple[list[QWidget], list[QWidget]]:
-        self.name = Typed("New name", "New name")
+        self.name = TypedField("New name", "New name")
         self.name.typed.connect(lambda text, token: self.change(token, name=text))
         return [self.column, self.name], []
 

@@ -9,7 +9,7 @@ from binstudio.core.shaping.columns import BLANK_LABEL, Columns
 from binstudio.core.shaping.filter import TESTS, tests_for, values_needed
 
 from ...widgets.basic import button, label, menu_text
-from .base import KeyedChoice, ListEditor, Record, Row, Typed
+from .base import KeyedChoice, ListEditor, Record, Row, TypedField
 from .value_ticker import ValueTicker
 
 _EXAMPLES = {"date": "2026-01-31", "time": "13:30", "duration": "1:30"}
@@ -18,7 +18,7 @@ _EXAMPLES = {"date": "2026-01-31", "time": "13:30", "duration": "1:30"}
 class ConditionRow(Row):
     def build(self) -> tuple[list[QWidget], list[QWidget]]:
         self.test, self._and = KeyedChoice("Test"), label("and", "quiet")
-        self.ends = Typed("Value"), Typed("Second value")
+        self.ends = TypedField("Value"), TypedField("Second value")
         self.tick = button("", self._tick)
         self.tick.setAccessibleName("Tick values")
         self.tick.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -10,7 +10,7 @@ from binstudio.core.settings.date_parameters import PERIODS
 from binstudio.core.shaping.columns import shaping_type
 from binstudio.core.summary.settings import SHARES, TAKES, TAKES_OF_DATES, usual_groups
 
-from .base import KeyedChoice, ListEditor, Record, Row, Typed
+from .base import KeyedChoice, ListEditor, Record, Row, TypedField
 
 _ROWS = "(rows)"
 
@@ -57,7 +57,7 @@ class AcrossEditor(GroupsEditor):
 
 class MeasureRow(Row):
     def build(self) -> tuple[list[QWidget], list[QWidget]]:
-        self.take, self.name = KeyedChoice("Figure"), Typed("Heading", "Heading (optional)")
+        self.take, self.name = KeyedChoice("Figure"), TypedField("Heading", "Heading (optional)")
         self.take.chosen.connect(lambda take: self.change(take=take))
         self.name.typed.connect(lambda text, token: self.change(token, name=text or None))
         return [self.take, self.column], [self.name]

@@ -36,7 +36,7 @@ _TIMES_CHANCE = 18
 
 
 @dataclass(frozen=True)
-class Summary:
+class Glance:
     name: str
     flag: str = ""
     error: StudioError | None = None
@@ -55,11 +55,11 @@ def is_edited(own: Values) -> bool:
     return any(own.get(name) is not None for name in _UNEDITED)
 
 
-def summarise(fitting: Fitting, place: int) -> Summary:
+def glance_at(fitting: Fitting, place: int) -> Glance:
     """A column that is not binned is taken as if it were."""
     name, values = fitting.names[place], fitting.options.values
     column = fitting.dataset.iloc[:, place]
-    found = Summary(name, IDENTIFIER if is_identifier(column) else "")
+    found = Glance(name, IDENTIFIER if is_identifier(column) else "")
     try:
         if place not in fitting.places:
             if found.flag:  # Grouping a million names would take seconds, to no purpose.
@@ -72,7 +72,7 @@ def summarise(fitting: Fitting, place: int) -> Summary:
         return replace(found, error=error)
 
 
-def _measured(found: Summary, fitting: Fitting, rows: MemoryRows) -> Summary:
+def _measured(found: Glance, fitting: Fitting, rows: MemoryRows) -> Glance:
     values, name = fitting.options.values, rows.name
     fitted, _ = fitting.fit(rows)
 
