@@ -9,7 +9,7 @@ from qtpy.QtWidgets import QApplication, QGraphicsItem, QGraphicsObject
 
 from binstudio.nodes.node import StudioNode
 
-from ..session.runs import State
+from ..session.results import State
 from ..widgets.theme import colour, icon
 from .port_item import PortItem
 

@@ -24,7 +24,8 @@ from binstudio.nodes.reference import summary_of
 
 from ..session.background import Latest
 from ..session.document import Document
-from ..session.runs import Runs, State
+from ..session.results import State
+from ..session.runs import Runs
 from ..shell.node_help import show_help
 from ..widgets.basic import STRETCH, IconButton, Scrolling, column, label, named, row, with_role
 from .column_scope import ColumnScope

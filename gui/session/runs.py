@@ -1,50 +1,30 @@
-"""Running the open flow in the background, and what state each node is in."""
+"""Running the open flow in the background."""
 
 import datetime
 import gc
 from collections.abc import Callable, Collection, Sequence
-from enum import Enum
 from functools import partial
 from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
-import pandas as pd
 import pyarrow as pa
-from qtpy.QtCore import QObject, QTimer, Signal
-from ryvencore.NodePort import NodeInput, NodeOutput
+from qtpy.QtCore import QTimer, Signal
 
 from binstudio.core.base.errors import StudioError
 from binstudio.core.base.files import Stamp
-from binstudio.core.settings.parameters import Values
-from binstudio.core.tables.source import Source
-from binstudio.nodes.node import Outcome, StudioNode
+from binstudio.nodes.node import StudioNode
 from binstudio.nodes.runner import Step, stamps_of
 
 from .background import Job, Lane, Latest
 from .document import Document
+from .results import Results
 
 _REDRAW_MS = 60
 # One long wait for midnight would be thrown out by a computer's sleep.
 _CALENDAR_MS = 10_000
 
 
-class State(Enum):
-    """Each has its own words and picture, so that none is told by colour alone."""
-
-    IDLE = ("Not run yet", "", "quiet")
-    NEEDS_SETUP = ("Needs setting up", "alert-circle", "bad")
-    QUEUED = ("Queued", "clock-outline", "quiet")
-    RUNNING = ("Running", "play-circle-outline", "accent")
-    DONE = ("Finished", "check-bold", "good")
-    FAILED = ("Failed", "close-circle", "bad")
-    BLOCKED = ("Blocked: a node before it failed", "cancel", "quiet")
-
-    def __init__(self, words: str, picture: str, tone: str) -> None:
-        self.words, self.picture, self.tone = words, picture, tone
-
-
-class Runs(QObject):
+class Runs(Results):
     updated = Signal()
     started = Signal()
     ended = Signal(object)
@@ -54,20 +34,15 @@ class Runs(QObject):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._document = document
         self.work_lane, self.view_lane = Lane(self), Lane(self)
         self.survey_lane = Lane(self)  # Sixty columns must not hold up the one being edited.
         # A slow drive then holds up neither typing nor the charts.
         self._file_lane = Lane(self)
         self._looking = Latest(self._file_lane, self.failed.emit)
-        self._runner = document.flow.runner
         self._run: Job | None = None
         self._preview: tuple[Job, list[bytes]] | None = None
         self._tasks: dict[Job, str] = {}
         self._watched: StudioNode | None = None
-        self._queued: set[StudioNode] = set()
-        self.running: StudioNode | None = None
-        self._problems = WeakKeyDictionary[StudioNode, tuple[Values, list[StudioError]]]()
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.refresh)
         self._paused = False
@@ -101,55 +76,10 @@ class Runs(QObject):
     def share_done(self) -> float | None:
         return next((job.share_done for job in self._jobs() if job.share_done is not None), None)
 
-    def outcome(self, node: StudioNode) -> Outcome | None:
-        return self._runner.outcome(node)
-
-    def has(self, node: StudioNode) -> bool:
-        return node in self._document.flow.node_successors
-
-    def is_current(self, key: bytes) -> bool:
-        return key in self._runner.current_keys
-
-    def payload(self, port: NodeInput | NodeOutput) -> Any:
-        return carried.payload if (carried := self._carried(port)) else None
-
-    def source(self, port: NodeInput | NodeOutput) -> Source | None:
-        """The file that the port's dataset came from, or that its transformation was fitted on."""
-        return carried.source if (carried := self._carried(port)) else None
-
-    def input_dataset(self, node: StudioNode) -> pd.DataFrame | None:
-        """The first that has reached the node."""
-        inputs = map(self.payload, node.inputs)
-        return next((each for each in inputs if isinstance(each, pd.DataFrame)), None)
-
-    def setting_problems(self, node: StudioNode) -> list[StudioError]:
-        known = self._problems.get(node)
-        if known is None or known[0] is not node.values:
-            known = self._problems[node] = node.values, node.settings_type.problems(node.values)
-        return known[1]
-
-    def errors(self, node: StudioNode) -> list[StudioError]:
-        outcome = self.outcome(node)
-        known = node.setup_faults() + self.setting_problems(node)
-        return known or ([outcome.error] if outcome and outcome.error else [])
-
-    def state(self, node: StudioNode) -> State:
-        if node is self.running or node in self._queued:
-            return State.RUNNING if node is self.running else State.QUEUED
-        if node.setup_faults() or self.setting_problems(node):
-            return State.NEEDS_SETUP
-        outcome = self.outcome(node)
-        if outcome and not outcome.result:
-            return State.BLOCKED if outcome.blocked else State.FAILED
-        return State.DONE if self._runner.is_done(node) else State.IDLE
-
     def watch(self, node: StudioNode | None) -> None:
         """Keep this node's inputs computed, so that its pane can show real columns."""
         self._watched = node
         self._on_edited()
-
-    def missing_files(self) -> set[Path]:
-        return {path for path, seen in self._runner.stamps.items() if seen is None}
 
     def refresh(self) -> None:
         """At once by what is known of the files, and again if a look at them finds a change."""
@@ -228,11 +158,6 @@ class Runs(QObject):
         self._paused = True
         for lane in self._lanes():
             lane.close()
-
-    def _carried(self, port: NodeInput | NodeOutput) -> Any:
-        flow = self._document.flow
-        output = flow.graph_adj_rev.get(port) if isinstance(port, NodeInput) else port
-        return output and output.val
 
     def _start(
         self, steps: Sequence[Step], may_replace: Collection[Path], finish: Callable[[], None]

@@ -15,7 +15,8 @@ from binstudio.nodes.node import StudioNode
 from ..bin_editor.editor import BinEditor
 from ..file_rows.view import FileRowsView
 from ..session.document import Document
-from ..session.runs import Runs, State
+from ..session.results import State
+from ..session.runs import Runs
 from ..visualize.report.scorecard import PointsView
 from ..visualize.summary_view import SummaryView
 from ..visualize.table_model import TableModel

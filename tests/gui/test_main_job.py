@@ -5,7 +5,7 @@ from qtpy.QtCore import QPoint
 from binstudio.core import read_table
 from binstudio.core.base.progress import checkpoint
 from binstudio.gui.properties.column_selector import ColumnSelector
-from binstudio.gui.session.runs import State
+from binstudio.gui.session.results import State
 from binstudio.gui.visualize.viewer import Viewer
 from binstudio.nodes.library import NODE_TYPES
 from support import cells, command

@@ -6,7 +6,7 @@ from pathlib import Path
 from qtpy.QtCore import QEvent
 from qtpy.QtWidgets import QApplication
 
-from binstudio.gui.session.runs import State
+from binstudio.gui.session.results import State
 from binstudio.gui.visualize.viewer import Viewer
 from binstudio.nodes.experiment import Experiment
 from support import add

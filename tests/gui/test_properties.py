@@ -4,7 +4,7 @@ from qtpy.QtWidgets import QLabel, QPushButton
 
 from binstudio.core.binning.modes import MODES
 from binstudio.gui.properties.column_selector import ColumnSelector
-from binstudio.gui.session.runs import State
+from binstudio.gui.session.results import State
 from binstudio.nodes.library import NODE_TYPES
 
 
