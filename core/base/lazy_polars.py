@@ -11,4 +11,4 @@ else:
             raise AttributeError(name)
         import polars
 
-        return getattr(polars, name)
+        return globals().setdefault(name, getattr(polars, name))

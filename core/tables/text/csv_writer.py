@@ -33,7 +33,9 @@ from .source_cells import SourceCells, Untouched
 from .spelling import Style, joined_lines, plain_numbers, spelt
 from .text_file import TextFile
 
-_CELLS_AT_ONCE, _LEAST_ROWS = 600_000, 2_000
+_CELLS_AT_ONCE = 600_000
+# A wide table gets more, or the work for each column would swamp the work on its cells.
+_WIDE_ROWS, _MOST_CELLS = 20_000, 10_000_000
 
 Written = tuple[bytes, int]
 """Some lines in UTF-8, and how many of their cells were guarded."""
@@ -124,7 +126,7 @@ class _Writer:
         else:
             if source and old:
                 columns = [self._gathered(each, source, index) for each in columns]
-            step = max(_LEAST_ROWS, _CELLS_AT_ONCE // len(columns))
+            step = max(_CELLS_AT_ONCE // len(columns), min(_WIDE_ROWS, _MOST_CELLS // len(columns)))
             tasks = (
                 (done, partial(self._lines, columns, slice(done, done + step), None))
                 for done in range(0, len(table), step)
