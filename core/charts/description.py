@@ -32,6 +32,8 @@ _SERIES_TONES = (
     *("#35aebf", "#8c7a6b", "#7079db", "#e08fbb", "#86b43f", "wire"),
 )
 MOST_SERIES = len(_SERIES_TONES)
+_RAMP = ("#cfe3f7", "#a3c9ef", "#74ade5", "#468fd8", "#2a6db8", "#1f4f8f")
+_FEW_VALUES = 20
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,16 @@ class Chart:
     """The categories run down the side, and the values across."""
     marker: Marker | None = None
 
+    @property
+    def is_piled(self) -> bool:
+        """Whether any bar stands on another."""
+        return self.stacked and sum(each.shape == "bars" for each in self.series) > 1
+
+    @property
+    def has_few_values(self) -> bool:
+        """Few enough to write each on its bar."""
+        return sum(len(each.numbers) for each in self.series) <= _FEW_VALUES
+
     def tones(self) -> list[str]:
         return [each.tone or _SERIES_TONES[at % MOST_SERIES] for at, each in enumerate(self.series)]
 
@@ -106,6 +118,13 @@ class ShadedTable:
 
 
 Figure: TypeAlias = Chart | ShadedTable
+
+
+def ordered_tones(count: int) -> list[str]:
+    """From light to dark. None at all where there would be too many to tell apart."""
+    if not 2 < count <= len(_RAMP):
+        return []
+    return [_RAMP[round(at)] for at in np.linspace(0, len(_RAMP) - 1, count)]
 
 
 def _finite(values: ArrayLike) -> NDArray[Any]:

@@ -44,6 +44,8 @@ class _SeriesDrawer:
         length = frame.area.height if chart.sideways else frame.area.width
         self._slot = length / max(len(chart.categories or ()), 1)
         self._labels: list[tuple[Box, str]] = []
+        self._is_crowded = False
+        """Whether a bar's label would lie over the bar beside it."""
 
     def marks(self) -> list[Mark]:
         chart, marks = self._chart, []
@@ -73,21 +75,28 @@ class _SeriesDrawer:
             text = written_value(value, chart.left.style)
             if chart.sideways:
                 box = box._replace(width=max(box.width, bool(value)))
-                x = box.right + 4 + self._font.width(text) / 2
-                self._label(x, box.y + box.height / 2, text, "quiet")
             else:
                 tall = max(box.height, bool(value))
                 box = Box(box.x, box.bottom - tall, box.width - (box.width > 3), tall)
-                y = (
-                    box.bottom + self._font.height / 2
-                    if value < 0
-                    else box.y - self._font.height / 2
-                )
-                if chart.categories is not None and not (chart.stacked and len(self._bars) > 1):
-                    self._label(box.x + box.width / 2, y, text, "quiet")
+            if chart.categories is not None:
+                self._label_bar(box, text, value < 0)
             tip = self._tip(series, at, text)
             marks.append(box._replace(tone=tone, opacity=series.opacity, tip=tip))
         return marks
+
+    def _label_bar(self, box: Box, text: str, is_negative: bool) -> None:
+        wide, tall = self._font.width(text), self._font.height
+        x, y = box.x + box.width / 2, box.y + box.height / 2
+        if self._chart.is_piled:
+            if self._chart.has_few_values and wide + 4 < box.width and tall < box.height:
+                self._label(x, y, text, "quiet")
+        elif self._chart.sideways:
+            self._label(box.right + 4 + wide / 2, y, text, "quiet")
+        else:
+            self._is_crowded |= len(self._bars) > 1 and wide > box.width + 2
+            self._label(
+                x, box.bottom + tall / 2 if is_negative else box.y - tall / 2, text, "quiet"
+            )
 
     def _box_marks(self, series: Series) -> list[Mark]:
         marks: list[Mark] = []
@@ -138,7 +147,8 @@ class _SeriesDrawer:
         has_line = any(each.shape == "line" for each in self._chart.series)
         labels = [(box, text) for box, text in self._labels if (box.tone != "quiet") == has_line]
         pairs = combinations([box for box, _ in labels], 2)
-        if len(labels) > _MOST_LABELS or any(one.meets(other) for one, other in pairs):
+        is_crowded = len(labels) > _MOST_LABELS or (self._is_crowded and not has_line)
+        if is_crowded or any(one.meets(other) for one, other in pairs):
             return []
         marks: list[Mark] = [box._replace(tone="panel", opacity=0.85) for box, _ in labels]
         return marks + [

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -143,8 +143,11 @@ def _value_axis(chart: Chart, on_right: bool, count: int) -> Axis:
     if any(each.shape in ("dots", "boxes") for each in chart.series):
         return Axis.around(low, high)
     # From zero, or values that hardly differ would look far apart. Labels need room at the end.
-    room = 1.14 if chart.sideways else 1.08
-    return round_axis(min(low, 0) * room, max(high, 0) * room, count)
+    room = 1 if chart.is_piled else 1.14 if chart.sideways else 1.08
+    low, high = min(low, 0) * room, max(high, 0) * room
+    if 0 < -low < high / (2 * count):  # A small credit does not get a whole step to itself.
+        return replace(round_axis(0, high, count), low=low)
+    return round_axis(low, high, count)
 
 
 def _across_axis(chart: Chart) -> Axis:

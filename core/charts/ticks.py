@@ -40,7 +40,10 @@ def labelled_ticks(axis: Axis, style: Style, count: int) -> dict[float, str]:
         return {at: f"{brief(float(f'{at * 100:.12g}'))}%" for at in ticks}
     if style == "whole":
         return {at: written_value(at, style) for at in ticks if at % 1 == 0}
-    return {at: brief(at, 12) for at in ticks}
+    texts = {at: brief(at, 12) for at in ticks}
+    if any("," in text for text in texts.values()):  # Not 8000 beside 10,000.
+        texts |= {at: f"{at:,.0f}" for at in ticks if abs(at) < 10_000 and at % 1 == 0}
+    return texts
 
 
 def clock_step(least: float) -> int:

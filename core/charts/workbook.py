@@ -39,7 +39,9 @@ def add_chart_sheet(book: Any, title: str, charts: Sequence[Chart]) -> None:
         sheet.insert_chart(number * _ROWS_PER_CHART, 0, native_chart(book, chart, cells))
 
 
-def native_chart(book: Any, chart: Chart, cells: Sequence[Cells]) -> Any:
+def native_chart(
+    book: Any, chart: Chart, cells: Sequence[Cells], size: tuple[int, int] = (WIDTH, HEIGHT)
+) -> Any:
     """For bars, lines, curves and guides. Bars on a scale become a category each."""
     is_scatter = chart.categories is None and all(each.shape != "bars" for each in chart.series)
     bars = {"type": "bar" if chart.sideways else "column"}
@@ -62,13 +64,15 @@ def native_chart(book: Any, chart: Chart, cells: Sequence[Cells]) -> Any:
     across = _axis(chart.across, []) if is_scatter else _titled(chart.across.title)
     across |= {"label_position": "low", "reverse": chart.sideways}
     up = _axis(chart.left, [each for each in chart.series if not each.on_right])
+    if chart.sideways:
+        up["label_position"] = "high"  # Under the bars, which run from the top down.
     up["major_gridlines"] = {"visible": True, "line": {"color": "#e6ebf0"}}
     # XlsxWriter's x axis is the horizontal one, also where that holds the values.
     main.set_x_axis(up if chart.sideways else across)
     main.set_y_axis(across if chart.sideways else up)
     main.set_title(_titled(chart.title, 12) or {"none": True})
     main.set_legend({"position": "bottom"} if len(chart.series) > 1 else {"none": True})
-    main.set_size({"width": WIDTH, "height": HEIGHT})
+    main.set_size({"width": size[0], "height": size[1]})
     return main
 
 
@@ -95,7 +99,10 @@ def _write_series(sheet: Any, top: int, chart: Chart, series: Series) -> Cells:
 def _look(series: Series, colour: str, chart: Chart) -> dict[str, Any]:
     paint = {"color": colour}
     if series.shape == "bars":
-        return {"fill": paint, "gap": 5 if chart.categories is None else 40}
+        look = {"fill": paint, "gap": 5 if chart.categories is None else 40}
+        if chart.has_few_values and all(each.shape == "bars" for each in chart.series):
+            look["data_labels"] = {"value": True} | _label_look(colour, chart)
+        return look
     dots = {"type": "circle", "size": 6, "fill": paint, "border": paint}
     dashes = "dash" if series.shape == "guide" else "solid"
     return {
@@ -103,6 +110,14 @@ def _look(series: Series, colour: str, chart: Chart) -> dict[str, Any]:
         "marker": dots if series.shape == "line" else {"type": "none"},
         "y2_axis": series.on_right,
     }
+
+
+def _label_look(colour: str, chart: Chart) -> dict[str, Any]:
+    is_dark = sum(bytes.fromhex(colour[1:])) < 450
+    ink = TONES["panel" if chart.is_piled and is_dark else "text"]
+    # The empty parts of the format hide a zero, which has no bar to stand on.
+    shares = {"num_format": "0.0%;-0.0%;"} if chart.left.style == "percent" else {}
+    return {"font": {"color": ink, "size": 9}} | shares
 
 
 def _axis(scale: Scale, series: list[Series]) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from ..settings.parameters import Settings
 from ..settings.typed_dates import written_duration
 
 BLANK_LABEL = "(blank)"
+_MOST_UNBROKEN = 1000
 
 
 class DateOptions(Settings, frozen=True, kw_only=True):
@@ -68,11 +69,16 @@ class Columns:
         return read_moments(column, self.day_first, self.dataset)
 
     def grouping(
-        self, column: pd.Series, period: Period | None = None, year_starts: int = 1
+        self,
+        column: pd.Series,
+        period: Period | None = None,
+        year_starts: int = 1,
+        unbroken: bool = False,
     ) -> Grouping:
+        """If `unbroken`, periods are bins: those between the first and the last all count."""
         name, kind = str(column.name), column_type(column)
         if period:
-            return _periods(name, self.moments(column), period, year_starts)
+            return _periods(name, self.moments(column), period, year_starts, unbroken)
         if kind == "text":
             return text_grouping(column)
         if kind == "categorical":
@@ -134,13 +140,20 @@ def _factorized(column: pd.Series) -> tuple[Array, pd.Index]:
     return codes, pd.Index(values)
 
 
-def _periods(name: str, moments: Moments, period: Period, year_starts: int) -> Grouping:
+def _periods(
+    name: str, moments: Moments, period: Period, year_starts: int, unbroken: bool
+) -> Grouping:
     if moments.kind != "date":
         return _grouping(name, *_factorized(pd.Series(moments.values)))
     numbers = period_numbers(moments.values, period, year_starts)
     codes, found = _factorized(pd.Series(numbers))
     if len(found) and found[0] == NO_PERIOD:
         codes, found = codes - 1, found[1:]
+    if unbroken := bool(unbroken and len(found) and found[-1] - found[0] < _MOST_UNBROKEN):
+        codes = np.append(found - found[0], -1)[codes]
+        found = pd.Index(np.arange(found[0], found[-1] + 1))
     if period == "day":
-        return _grouping(name, codes, pd.Index(found.to_numpy().astype("M8[D]").astype("M8[us]")))
-    return _grouping(name, codes, pd.Index(period_labels(found, period, year_starts), dtype="str"))
+        values = pd.Index(found.to_numpy().astype("M8[D]").astype("M8[us]"))
+    else:
+        values = pd.Index(period_labels(found, period, year_starts), dtype="str")
+    return _grouping(name, codes, values, unbroken)

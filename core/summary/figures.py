@@ -76,7 +76,8 @@ class Figure:
             return f"{TAKES_OF_DATES[self.take]} {of}"
         word = "Share" if self.take in SHARES else TAKES[self.take]
         name = f"{word} {{}}" if self.take in ("min", "max") else f"{word} of {{}}"
-        name = name.format("rows" if of is None else of)
+        is_summed = self.take == "sum" and str(of).startswith("Sum of ")
+        name = str(of) if is_summed else name.format("rows" if of is None else of)
         is_weighted = self._weights is not None and self.take not in ("min", "max", "distinct")
         return f"Weighted {name[0].lower()}{name[1:]}" if is_weighted else name
 

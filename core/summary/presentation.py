@@ -1,27 +1,22 @@
-"""A summary as people read it: its number formats, its chart and its workbook."""
+"""A summary as people read it: its headings, its number formats and its chart."""
 
-import io
 import math
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..base.files import AnyPath, write_bytes
 from ..base.words import joined
-from ..charts.description import MOST_SERIES, Chart, Scale, Series, Style
+from ..charts.description import MOST_SERIES, Chart, Scale, Series, Shape, Style, ordered_tones
+from ..columns.names import free_names
 from ..kernels.decimal_sums import in_whole_units
 from ..shaping.columns import value_text
-from ..tables.options import WriteOptions
-from ..tables.source import Source
-from ..tables.write import write_file
 from .settings import SHARES
-from .summarize import FigureColumn, Summary
+from .summarize import FigureColumn, Summary, plain_heading
 
 _MOST_BARS, _MOST_POINTS = 60, 1000
 _MOST_PLACES, _ROWS_GLANCED_AT = 4, 1000
-_SHEET, _ROWS_ABOVE_A_CHART = "Summary", 24
+_SHORT_LABEL, _LETTERS_ACROSS = 7, 100
 
 
 def decimal_places(summary: Summary) -> dict[str, int | None]:
@@ -56,82 +51,76 @@ def charted_columns(summary: Summary) -> list[FigureColumn]:
     ]
 
 
+def presented(summary: Summary) -> pd.DataFrame:
+    """With its totals, and with headings for someone who has never seen the flow."""
+    figures = [each.name for each in summary.columns]
+    return summary.reading.set_axis([*_group_headings(summary), *figures], axis=1)
+
+
+def description(summary: Summary, columns: list[FigureColumn] | None = None) -> str:
+    """Of some of its columns, or all."""
+    columns = columns or summary.columns
+    figures = joined(list(dict.fromkeys(each.figure for each in columns)), most=3)
+    down, across = _group_headings(summary), [plain_heading(summary.across or "")]
+    takes = {each.take for each in columns}
+    if summary.across and down and takes in ({"row_share"}, {"column_share"}):
+        by, within = (across, down) if "row_share" in takes else (down, across)
+        return f"{figures} by {joined(by)}, within each {joined(within)}"
+    groups = [*down, *filter(None, across)]
+    return f"{figures} by {joined(groups)}" if groups else figures
+
+
 def summary_chart(summary: Summary) -> Chart | None:
     if not (columns := charted_columns(summary)) or summary.table.empty:
         return None
-    is_lines, down = summary.options.chart == "lines", summary.down
+    options, down = summary.options, summary.down
+    is_lines, is_stacked = options.chart == "lines", options.chart == "stacked"
     rows = min(len(summary.table), _MOST_POINTS if is_lines else _MOST_BARS)
-    labels = [each.labels(summary.members[:rows, at]) for at, each in enumerate(down)]
-    names = list(summary.table.columns[: len(down)])
-    title = joined(list(dict.fromkeys(each.figure for each in columns)), most=3)
-    if groups := [*names, *filter(None, [summary.across])]:
-        title += f" by {joined(groups)}"
+    parts = [each.labels(summary.members[:rows, at]) for at, each in enumerate(down)]
+    labels = [", ".join(row) for row in zip(*parts, strict=True)] or ["All rows"]
+    title = description(summary, columns)
     cuts = [f"{rows} rows"] * (rows < len(summary.table))
     cuts += [f"{MOST_SERIES} columns"] * (len(columns) > MOST_SERIES)
     take, kind = _kind(columns[0])
     style: Style = "percent" if take in SHARES else "time" if kind == "m" else "number"
     is_count = take in ("count", "distinct") and columns[0].values.dtype.kind == "i"
+    shape: Shape = "line" if is_lines else "bars"
+    tones = _tones(summary, columns[:MOST_SERIES])
+    series = [
+        Series(each.name, _floats(each.values[:rows]), shape, tone=tone)
+        for each, tone in zip(columns, tones, strict=False)
+    ]
+    is_whole = is_stacked and take == "row_share" and not any((s.numbers < 0).any() for s in series)
+    # Names need a line each. Bins and periods read from left to right, and some may go unnamed.
+    has_names = not all(each.is_bins for each in down)
     return Chart(
         f"{title} (the first {joined(cuts)})" if cuts else title,
-        [
-            Series(each.name, _floats(each.values[:rows]), "line" if is_lines else "bars")
-            for each in columns[:MOST_SERIES]
-        ],
-        [", ".join(row) for row in zip(*labels, strict=True)] or ["All rows"],
-        across=Scale(", ".join(names)),
-        left=Scale(style="whole" if is_count else style),
-        stacked=summary.options.chart == "stacked",
+        series,
+        labels,
+        across=Scale(", ".join(_group_headings(summary))),
+        left=Scale("", "whole" if is_count else style, (0, 1) if is_whole else None),
+        stacked=is_stacked,
+        sideways=has_names and not is_lines and _need_a_line_each(labels),
     )
 
 
-def save_summary(
-    summary: Summary, path: AnyPath, options: WriteOptions, source: Source | None = None
-) -> None:
-    """A workbook is for reading, and gets totals and a chart. Other files get the dataset."""
-    if Path(path).suffix.lower() == ".xlsx" and not options.keep_workbook:
-        write_bytes(path, _workbook(summary))
-    else:
-        write_file(summary.table, path, options, source)
+def _group_headings(summary: Summary) -> list[str]:
+    names = map(plain_heading, summary.table.columns[: len(summary.down)])
+    return free_names(list(names), [each.name for each in summary.columns])
 
 
-def _workbook(summary: Summary) -> bytes:
-    from ..charts.workbook import Cells, native_chart
-    from ..tables.workbook.writer import check_fits, new_workbook, write_sheet, write_text
+def _need_a_line_each(labels: list[str]) -> bool:
+    longest = max(map(len, labels))
+    return longest > _SHORT_LABEL and longest * len(labels) > _LETTERS_ACROSS
 
-    check_fits(*summary.table.shape)
-    table, packed = summary.reading, io.BytesIO()
-    digits = decimal_places(summary)
-    formats = {
-        name: "0.0%" if places is None else f"#,##0.{'0' * places}".rstrip(".")
-        for name, places in digits.items()
-    }
-    (height, width), keys = table.shape, len(summary.down)
-    # Read back, it is judged as any report would be, so that its totals are not taken for a row.
-    with new_workbook(packed, literal=not summary.has_total_row) as book:
-        sheet = write_sheet(book, _SHEET, table, formats)
-        heading = book.add_format({"bold": True, "align": "right"})
-        for name, pattern in formats.items():
-            # In a column that is too narrow, a spreadsheet shows ### for the number.
-            at, ends = list(table.columns).index(name), (table[name].min(), table[name].max())
-            longest = max(len(name), *(len(shown(digits, name, end)) for end in ends))
-            style = book.add_format({"num_format": pattern})
-            sheet.set_column(at, at, min(max(longest * 1.2 + 2, 11), 60), style)
-            write_text(sheet, 0, at, name, heading)
-        sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
-        if summary.has_total_row:
-            look = {"type": "no_errors", "format": book.add_format({"bold": True, "top": 1})}
-            sheet.conditional_format(height, 0, height, width - 1, look)
-        if keys and (chart := summary_chart(summary)):
-            last = len(chart.categories or ())
-            places = [table.columns.get_loc(each.name) for each in chart.series]
-            cells = [
-                Cells([_SHEET, 0, at], [_SHEET, 1, 0, last, keys - 1], [_SHEET, 1, at, last, at])
-                for at in places
-            ]
-            corner = (height + 2, 0) if height <= _ROWS_ABOVE_A_CHART else (1, width + 1)
-            sheet.insert_chart(*corner, native_chart(book, chart, cells))
-    return packed.getvalue()
+
+def _tones(summary: Summary, columns: list[FigureColumn]) -> list[str | None]:
+    """Stacked bins go from light to dark, and blanks are grey."""
+    tones: list[str | None] = [None] * len(columns)
+    filled = [at for at, each in enumerate(columns) if not each.is_blank]
+    if summary.has_bins_across and summary.options.chart == "stacked":
+        tones[: len(filled)] = ordered_tones(len(filled)) or tones[: len(filled)]
+    return [tone if at in filled else "wire" for at, tone in enumerate(tones)]
 
 
 def _kind(column: FigureColumn) -> tuple[str, str]:

@@ -103,6 +103,24 @@ class SummaryOptions(DateOptions, frozen=True, kw_only=True):
             "dataset that goes on to other nodes or into a CSV file.",
         ),
     ] = False
+    drop_blanks: Annotated[
+        bool,
+        About(
+            Kind.SWITCH,
+            "Leave out blank groups",
+            "Rows that are blank in a grouping column then count in no figure, share or total.",
+        ),
+    ] = False
+    order: Annotated[
+        Literal["largest", "smallest"] | None,
+        About(
+            Kind.CHOICE,
+            "Order of rows",
+            "By the first figure or, in a pivot table, by its total for the row.",
+            choices={"largest": "Largest first", "smallest": "Smallest first"},
+            placeholder="By group",
+        ),
+    ] = None
     chart: Annotated[
         Literal["bars", "stacked", "lines"],
         About(
@@ -112,6 +130,10 @@ class SummaryOptions(DateOptions, frozen=True, kw_only=True):
             choices={"bars": "Bars", "stacked": "Stacked bars", "lines": "Lines"},
         ),
     ] = "bars"
+    title: Annotated[
+        str | None,
+        About(Kind.TEXT, "Title", "It stands over the table in a workbook.", placeholder="None"),
+    ] = None
     weight: Annotated[
         str | None,
         About(

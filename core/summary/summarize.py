@@ -1,5 +1,6 @@
 """Figures for groups of rows, laid out as a list or as a pivot table."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,17 +10,20 @@ import numpy as np
 import pandas as pd
 
 from ..base import limits
-from ..base.errors import Code, StudioError
+from ..base.errors import Code, Remedy, StudioError
+from ..base.notices import notify
 from ..base.progress import tracked
+from ..base.words import counted, quoted
 from ..columns.names import free_names
 from ..columns.numbers import Array
 from ..columns.weights import read_weights
 from ..shaping.columns import Columns, Grouping
 from .figures import Figure
 from .groups import Division, Groups, find_groups, paired
-from .settings import Group, Measure, SummaryOptions, Take, usual_groups
+from .settings import SHARES, Group, Measure, SummaryOptions, Take, usual_groups
 
 TOTAL = "Total"
+_ROWS_IN_SIGHT, _FIRST_ROWS = 40, 200
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class FigureColumn:
     values: Any
     """One for each row, and then one for all the rows if there are totals."""
     is_total: bool = False
+    is_blank: bool = False
+    """It is for the rows that are blank in the column across the top."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +48,9 @@ class Summary:
     across: str | None
     columns: list[FigureColumn]
     options: SummaryOptions
+    has_bins_across: bool
+    first_rows: dict[str, pd.DataFrame]
+    """For each figure that is in the units of its column, the start of that column."""
 
     @property
     def has_total_row(self) -> bool:
@@ -73,17 +82,15 @@ def summarize(dataset: pd.DataFrame, **options: Any) -> pd.DataFrame:
 
 def make_summary(dataset: pd.DataFrame, options: SummaryOptions) -> Summary:
     columns = Columns(dataset, options.day_first)
-    by = list(map(Group, usual_groups(dataset))) if options.by is None else options.by
-    by = [each for each in dict.fromkeys(by) if each not in (options.across or ())]
-
-    def groupings(groups: list[Group], field: str) -> list[Grouping]:
-        return [
-            columns.grouping(columns.named(each.column, field), each.period, options.year_starts)
-            for each in groups
-        ]
-
-    top = groupings(options.across or [], "across")
-    across = find_groups(top, len(dataset))
+    by = _groups_down(dataset, options)
+    side, top = (
+        _groupings(columns, by, "by", options),
+        _groupings(columns, options.across or [], "across", options),
+    )
+    if options.drop_blanks and (blanks := _blank_rows([*side, *top])).any():
+        columns = Columns(dataset[~blanks], options.day_first)
+        side, top = ([replace(g, codes=g.codes[~blanks]) for g in each] for each in (side, top))
+    across = find_groups(top, len(columns.dataset))
     measures = options.measures or [Measure()]
     if not top and any(each.take == "row_share" for each in measures):
         raise StudioError(
@@ -91,25 +98,31 @@ def make_summary(dataset: pd.DataFrame, options: SummaryOptions) -> Summary:
         )
     width = len(across.listed) * len(measures)
     limits.check(width, limits.PIVOT_COLUMNS, "The summary would have", "columns", "across")
-    side = groupings(by, "by")
-    down = find_groups(side, len(dataset))
+    down = find_groups(side, len(columns.dataset))
     if top:
         cells = len(down.listed) * width
         limits.check(cells, limits.PIVOT_CELLS, "The pivot table would have", "cells", "across")
+    _point_out_blanks(side, down)
     weights = None
     if options.weight is not None:
         weights = read_weights(columns.named(options.weight, "weight"))
+    if options.order:
+        down = _in_order(down, Figure(measures[0], columns, weights), options.order == "smallest")
     layout = _Layout(down, across if top else None, options.totals, options.totals and bool(side))
     headings = [*_headings(top[0], across), TOTAL] if top else []
-    made = []
+    blank = np.flatnonzero(across.members[:, 0] == len(top[0].values)).tolist() if top else []
+    made, first_rows = [], {}
     for measure in tracked(measures):
         figure = Figure(measure, columns, weights)
+        if measure.of and measure.take not in ("count", "distinct", *SHARES):
+            first_rows[figure.name] = (
+                columns.named(measure.of, "measures").head(_FIRST_ROWS).to_frame()
+            )
         before = f"{figure.name}, " if len(measures) > 1 else ""
         for at, values in enumerate(layout.columns(figure)):
             name = before + headings[at] if top else figure.name
-            made.append(
-                FigureColumn(name, figure.name, figure.take, values, at == len(headings) - 1)
-            )
+            is_total = at == len(headings) - 1
+            made.append(FigureColumn(name, figure.name, figure.take, values, is_total, at in blank))
     # One column may be grouped twice, such as by year and by month.
     keys = [
         f"{g.name} {each.period}" if each.period else g.name
@@ -119,15 +132,64 @@ def make_summary(dataset: pd.DataFrame, options: SummaryOptions) -> Summary:
     made = [replace(each, name=name) for each, name in zip(made, names[len(side) :], strict=True)]
     table = {names[at]: each.column(down.members[:, at]) for at, each in enumerate(side)}
     table |= {each.name: each.values[: len(down.listed)] for each in made if not each.is_total}
-    title = top[0].name if top else None
-    return Summary(pd.DataFrame(table), side, down.members, title, made, options)
+    title, has_bins = (top[0].name, top[0].is_bins) if top else (None, False)
+    return Summary(
+        pd.DataFrame(table), side, down.members, title, made, options, has_bins, first_rows
+    )
+
+
+def plain_heading(name: str) -> str:
+    """For readers: Age_quantized is Age band."""
+    return re.sub("_quantized$", " band", name)
+
+
+def _groups_down(dataset: pd.DataFrame, options: SummaryOptions) -> list[Group]:
+    by = list(map(Group, usual_groups(dataset))) if options.by is None else options.by
+    for each in options.across or ():
+        if each in (options.by or ()):
+            notify(
+                f"{quoted(each.column)} is across the top, so it does not group the rows too.", "by"
+            )
+    return [each for each in dict.fromkeys(by) if each not in (options.across or ())]
+
+
+def _groupings(
+    columns: Columns, groups: list[Group], field: str, options: SummaryOptions
+) -> list[Grouping]:
+    # Beside other columns, every period would be listed under each of their values.
+    return [
+        columns.grouping(
+            columns.named(each.column, field), each.period, options.year_starts, len(groups) == 1
+        )
+        for each in groups
+    ]
+
+
+def _blank_rows(groupings: list[Grouping]) -> Array:
+    return np.asarray(np.any([each.codes == len(each.values) for each in groupings], axis=0))
+
+
+def _point_out_blanks(side: list[Grouping], down: Groups) -> None:
+    """At the foot of a long list, the orders with no customer would pass for one good customer."""
+    if len(down.listed) <= _ROWS_IN_SIGHT:
+        return
+    for each, members in zip(side, down.members.T, strict=True):
+        if rows := int(down.rows.counts[down.listed[members == len(each.values)]].sum()):
+            message = f"{quoted(each.name)} is blank in {counted(rows, 'row')}: that is one group."
+            notify(message, "drop_blanks", Remedy("Leave Them Out", changes={"drop_blanks": True}))
+
+
+def _in_order(down: Groups, figure: Figure, ascending: bool) -> Groups:
+    sizes = pd.Series(figure.of_groups(down.rows)[down.listed])
+    order = sizes.sort_values(ascending=ascending, kind="stable").index.to_numpy()
+    return Groups(down.rows, down.listed[order], down.members[order])
 
 
 def _headings(grouping: Grouping, across: Groups) -> list[str]:
     """A bare 1, 2 or 3 over a column would not say what it is."""
     labels = grouping.labels(across.members[:, 0])
     is_text = all(isinstance(value, str) for value in grouping.values[:1])
-    return labels if is_text else [f"{grouping.name} {label}" for label in labels]
+    return labels if is_text else [f"{plain_heading(grouping.name)} {label}" for label in labels]
 
 
 class _Layout:

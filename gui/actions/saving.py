@@ -16,7 +16,7 @@ from binstudio.core.base.notices import collect_notices
 from binstudio.core.base.words import quoted
 from binstudio.core.report.measures import Report
 from binstudio.core.report.save import REPORT_SUFFIXES, save_report
-from binstudio.core.summary.presentation import save_summary
+from binstudio.core.summary.saving import save_summary
 from binstudio.core.summary.summarize import Summary
 from binstudio.core.tables.options import WRITE_SUFFIXES, WriteOptions
 from binstudio.core.tables.source import Source

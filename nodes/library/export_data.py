@@ -2,7 +2,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from binstudio.core.settings.parameters import About, Kind
-from binstudio.core.summary.presentation import save_summary
+from binstudio.core.summary.saving import save_summary
 from binstudio.core.summary.summarize import Summary
 from binstudio.core.tables.options import WRITE_SUFFIXES, WriteOptions
 from binstudio.core.tables.write import needs_every_value, write_file

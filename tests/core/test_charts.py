@@ -70,3 +70,19 @@ def test_any_values_give_finite_marks(values, shape, style, sideways, size):
     )
     placed = [m[:2] for m in draw(chart, size, size).marks if isinstance(m, Box | Words)]
     assert np.isfinite(placed).all()
+
+
+def words(chart):
+    return [m.text for m in draw(chart, 800, 400).marks if isinstance(m, Words)]
+
+
+def test_a_small_credit_takes_little_room_and_ticks_are_written_alike():
+    chart = Chart("", [Series("a", [19_000]), Series("b", [-300])], ["x"], stacked=True)
+    assert -400 < draw(chart, 800, 400).frame.left.low <= -300
+    assert {"5,000", "10,000"} <= set(words(chart))
+
+
+def test_labels_stay_off_neighbouring_bars():
+    series = [Series(name, [1234.5 * (at + 1)] * 12) for at, name in enumerate("abc")]
+    assert "2469" not in words(Chart("", series, list("abcdefghijkl")))
+    assert "2469" in words(Chart("", [Series(s.name, s.values[:2]) for s in series], ["x", "y"]))

@@ -1,5 +1,6 @@
 import zipfile
 from decimal import Decimal
+from itertools import pairwise
 
 import numpy as np
 import openpyxl
@@ -9,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from binstudio.core import StudioError, group_data_into_bins, read_table, summarize
+from binstudio.core.base.notices import collect_notices
 from binstudio.nodes.experiment import Experiment
 from binstudio.nodes.library import NODE_TYPES
 
@@ -178,3 +180,73 @@ def test_totals_reach_a_workbook_but_no_other_node(owed, tmp_path):
         assert b"Summary!$B$2:$B$3" in book.read("xl/charts/chart1.xml")
     for name in ("out.csv", "out.xlsx"):
         assert read_table(tmp_path / name)["shop"].tolist() == ["North", "South"]
+
+
+def test_rows_go_in_order_of_their_total(owed):
+    pivot = {"by": "days_quantized", "across": "shop", "measures": take("sum", "amount")}
+    assert summarize(owed, **pivot, order="largest", totals=True).to_numpy().tolist() == [
+        ["Bad", 0.2, 1200.5, 1200.7],
+        ["(blank)", 0, 4, 4],
+        ["Fresh", 0.1, 0, 0.1],
+        ["Late", 0, 0, 0],
+        ["Total", 0.3, 1204.5, 1204.8],
+    ]
+    means = summarize(owed, measures=take("mean", "amount"), order="smallest")["mean"]
+    np.testing.assert_array_equal(means, [0.1, 4, 600.35, np.nan])
+
+
+def test_blank_groups_can_be_left_out_of_every_share(owed):
+    found = summarize(
+        owed, by="shop", across="days_quantized", measures=take("row_share"), drop_blanks=True
+    )
+    assert found.to_numpy().tolist() == [["North", 0.5, 0, 0.5], ["South", 0, 0, 1]]
+    assert summarize(owed, by=[], drop_blanks=True).to_numpy().tolist() == [[4]]
+
+
+def test_blanks_at_the_foot_of_a_long_list_are_pointed_out():
+    orders = pd.DataFrame({"customer": [*range(100), None, None]})
+    with collect_notices() as notices:
+        summarize(orders, by="customer")
+    (notice,) = notices
+    assert "blank in 2 rows" in notice.message
+    assert len(summarize(orders, by="customer", **notice.remedy.changes)) == 100
+
+
+def test_a_month_with_no_rows_is_listed(owed):
+    found = summarize(owed, by={"column": "due", "period": "month"})
+    assert found["due month"].tolist()[:4] == ["2026-01", "2026-02", "2026-03", "2026-04"]
+    assert found["Count of rows"].tolist() == [1, 0, 0, 2, 1]
+
+
+def test_a_pivot_in_a_workbook_has_its_title_and_the_file_s_currency(tmp_path):
+    lines = [f"Customer number {at},£{at}00.50,{at * 10}" for at in range(1, 10)]
+    (tmp_path / "in.csv").write_text("\n".join(["who,owed,days", *lines]), "utf-8")
+    flow = Experiment("")
+    pivot = {
+        "by": ["who"],
+        "across": ["days_quantized"],
+        "measures": [{"take": "sum", "of": "owed"}],
+    }
+    nodes = [
+        flow.add(NODE_TYPES["import_data"], path=str(tmp_path / "in.csv")),
+        flow.add(NODE_TYPES["group_data_into_bins"], columns=["days"], n_bins=3),
+        flow.add(NODE_TYPES["summarize_by_group"], **pivot, title="=Aged debt"),
+        flow.add(NODE_TYPES["export_data"], path=str(tmp_path / "out.xlsx")),
+    ]
+    for pair in pairwise(nodes):
+        flow.wire(*pair)
+    flow.runner.run()
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert [row[0] for row in sheet.values][:4] == [
+        "=Aged debt",
+        "Sum of owed by who and days band",
+        None,
+        "who",
+    ]
+    assert sheet["A1"].data_type == "s"
+    assert (sheet["B4"].value, sheet["B5"].value) == ("days band 1", 100.5)
+    assert sheet["B5"].number_format == '"£"0.00'
+    with zipfile.ZipFile(tmp_path / "out.xlsx") as book:
+        chart = book.read("xl/charts/chart1.xml")
+    assert b"Summary!$B$5:$B$13" in chart and b'barDir val="bar"' in chart
+    assert read_table(tmp_path / "out.xlsx")["days band 3"].sum() == 2401.5

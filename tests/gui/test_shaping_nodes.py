@@ -33,7 +33,7 @@ def test_a_summary_follows_the_bins_and_is_live(opened, tmp_path):
     assert search("", opened.bins.outputs[0])[0].title == "Summarize by Group"
     node = added(opened, "Summarize by Group", opened.bins)
     view = opened.window.preview.summary
-    assert view.isVisible() and view.chart.figure.title == "Count of rows by age_quantized"
+    assert view.isVisible() and view.chart.figure.title == "Count of rows by age band"
     opened.choose("measures", "age")
     opened.choose(rows(opened, "measures")[0].take, "Mean")
     assert view.chart.figure.series[0].numbers.tolist() == [12, 37, 62, 87]
@@ -46,7 +46,7 @@ def test_a_summary_follows_the_bins_and_is_live(opened, tmp_path):
     assert not QApplication.clipboard().image().isNull()
     opened.will_choose(tmp_path / "sent.xlsx")
     opened.port_menu(node, 0, "Download...")
-    assert openpyxl.load_workbook(tmp_path / "sent.xlsx").active["A6"].value == "Total"
+    assert openpyxl.load_workbook(tmp_path / "sent.xlsx").active["A8"].value == "Total"
 
 
 def test_the_count_of_matching_rows_is_live(opened):

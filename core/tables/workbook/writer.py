@@ -41,8 +41,8 @@ class Book(xlsxwriter.Workbook):  # type: ignore[misc]
 
     def __init__(self, target: BinaryIO) -> None:
         self._target, self._frame = target, io.BytesIO()
-        self.table_cells: dict[str, list[Cells]] = {}
-        """What goes under the headings of each sheet."""
+        self.table_cells: dict[str, tuple[int, list[Cells]]] = {}
+        """The row of each sheet's headings, and what goes under them."""
         super().__init__(self._frame, {"in_memory": True})
 
     def __exit__(self, fault: object, *details: object) -> None:
@@ -53,10 +53,10 @@ class Book(xlsxwriter.Workbook):  # type: ignore[misc]
         super().close()
         package = Package(self._frame.getvalue())
         styles, sheets = Styles(package), {}
-        for title, columns in self.table_cells.items():
+        for title, (top, columns) in self.table_cells.items():
             part = package.sheet_part(title)
             used = [_styles_by_key(cells, styles) for cells in columns]
-            sheets[part] = _with_rows(SheetXml(package, part), columns, used)
+            sheets[part] = _with_rows(SheetXml(package, part), top, columns, used)
         package.write(self._target, {**sheets, **styles.changed_part()})
 
 
@@ -89,15 +89,20 @@ def write_workbook(dataset: pd.DataFrame, file: BinaryIO, source: Source | None 
 
 
 def write_sheet(
-    book: Any, title: str, dataset: pd.DataFrame, formats: Mapping[str, str] | None = None
+    book: Any,
+    title: str,
+    dataset: pd.DataFrame,
+    formats: Mapping[str, NumberFormat] | None = None,
+    top: int = 0,
 ) -> Any:
-    """The new sheet, which can still take charts, but no more cells."""
+    """The new sheet, with its headings in row `top`. It can still take charts, but no cells below
+    that row."""
     names = column_names(dataset)
     columns = [
         value_cells(name, dataset.iloc[:, place], (formats or {}).get(name))
         for place, name in enumerate(names)
     ]
-    return _add_table(book, title, names, columns)
+    return _add_table(book, title, names, columns, top)
 
 
 def check_fits(rows: int, columns: int) -> None:
@@ -118,18 +123,18 @@ def write_text(sheet: Any, row: int, place: int, text: str, *style: Any) -> None
         sheet.write_string(row, place, text, *style)
 
 
-def _add_table(book: Any, title: str, names: list[str], columns: list[Cells]) -> Any:
-    check_fits(len(columns[0].held), len(columns))
+def _add_table(book: Any, title: str, names: list[str], columns: list[Cells], top: int = 0) -> Any:
+    check_fits(top + len(columns[0].held), len(columns))
     # A sheet ends at its last value, so a last row of blanks gets an empty text.
     if all(Held.NOTHING in cells.held[-1:] for cells in columns):
         columns[0].held[-1] = Held.TEXT
     page, bold = book.add_worksheet(title), book.add_format({"bold": True})
-    page.freeze_panes(1, 0)
+    page.freeze_panes(top + 1, 0)
     for place, (name, cells) in enumerate(zip(names, columns, strict=True)):
         style, pixels = _style(book, cells.usual_format), round(cells.width * _DIGIT_PIXELS)
         page.set_column_pixels(place, place, pixels, style, {"hidden": cells.is_hidden})
-        write_text(page, 0, place, name, bold)
-    book.table_cells[page.name] = columns
+        write_text(page, top, place, name, bold)
+    book.table_cells[page.name] = top, columns
     return page
 
 
@@ -151,12 +156,14 @@ def _styles_by_key(cells: Cells, styles: Styles) -> np.ndarray:
     return made
 
 
-def _with_rows(xml: SheetXml, columns: list[Cells], styles: list[np.ndarray]) -> Iterator[bytes]:
+def _with_rows(
+    xml: SheetXml, top: int, columns: list[Cells], styles: list[np.ndarray]
+) -> Iterator[bytes]:
     """`styles` has one for each format key of each column."""
     height, step = len(columns[0].held), max(_LEAST_ROWS, _CELLS_AT_ONCE // len(columns))
 
     def rows_from(start: int) -> bytes:
-        rows = np.arange(start, min(start + step, height)) + 1
+        rows = np.arange(start, min(start + step, height)) + top + 1
         part = slice(start, start + step)
         used = [each[cells.format_keys[part]] for each, cells in zip(styles, columns, strict=True)]
         pieces = (
@@ -167,7 +174,7 @@ def _with_rows(xml: SheetXml, columns: list[Cells], styles: list[np.ndarray]) ->
         by_row = np.arange((len(columns) + 2) * len(rows)).reshape(-1, len(rows)).T.ravel()
         return joined_bytes(pl.concat(pieces).gather(by_row))
 
-    yield xml.opening(Area(0, 0, height, len(columns) - 1)).encode()
+    yield xml.opening(Area(0, 0, top + height, len(columns) - 1)).encode()
     yield from (joined_bytes(headings["xml"]) for headings in xml.blocks())
     for done, rows in enumerate(map_ahead(rows_from, range(0, height, step))):
         checkpoint(done * step / height)

@@ -70,7 +70,9 @@ class MeasureRow(Row):
 
     def choose_column(self, name: str | None) -> None:
         takes, take = _takes(self.editor, name), self.record.get("take")
-        self.change(of=name, take=take if take in takes else next(iter(takes)))
+        # Whoever puts an amount in place of the count of rows wants its sum.
+        is_kept = take in takes and (take != "count" or self.record.get("of") is not None)
+        self.change(of=name, take=take if is_kept else next(iter(takes)))
 
 
 class MeasuresEditor(ListEditor):
