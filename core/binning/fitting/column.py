@@ -93,7 +93,9 @@ def fitted_column(
 ) -> FittedColumn:
     written = {each.value for binning in binnings for each in binning.bins} - {None}
     is_named = any(each.name for binning in binnings for each in binning.bins)
-    if options.writes == "name" and is_named and (numbers := as_numbers(written)):
+    # Years stay text, as those that come later will be.
+    may_be_numbers = options.writes == "name" and not isinstance(options.method, PeriodMode)
+    if may_be_numbers and is_named and (numbers := as_numbers(written)):
         binnings = [
             msgspec.structs.replace(
                 binning,

@@ -109,6 +109,13 @@ def test_a_period_is_written_alike_whether_it_is_fitted_merged_into_or_new():
     assert cells(new["x_quantized"]) == ["2025-12", "2026-01", "2026-02", "2026-02"]
 
 
+def test_years_stay_text_beside_blanks_that_are_named_with_a_number():
+    options = {"period": "year", "bin_values": "name", "special_names": {"blank": "0"}}
+    _, transform = group_data_into_bins(pd.DataFrame({"x": DAYS}), mode="calendar", **options)
+    new = transform.apply(pd.DataFrame({"x": ["2026-05-05", "2027-05-05", None]}))
+    assert cells(new["x_quantized"]) == ["2026", "2027", "0"]
+
+
 def test_periods_within_groups_are_written_just_as_apply_writes_them():
     table = pd.DataFrame({"x": ["2026-01-31", "2026-02-01"], "shop": ["a", "b"]})
     options = {"mode": "calendar", "within": ["shop"], "merged": {"blank": "2026-01-31"}}
