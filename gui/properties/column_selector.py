@@ -72,8 +72,10 @@ class RuleRow(QWidget):
         self.action, self.by = Choice("Include or exclude"), Choice("Match by", 12)
         self.action.offer(["Include", "Exclude"], rule.action == "exclude")
         self.by.offer(["by name", "by index", "by type"], list(_HINTS).index(rule.by))
-        separator = "; " if any("," in value for value in rule.values) else ", "
-        self.values = named(QLineEdit(separator.join(rule.values)), "What to match")
+        text = ", ".join(rule.values)
+        if any("," in value for value in rule.values):  # Even one alone needs its semicolon.
+            text = " ".join(f"{value};" for value in rule.values)
+        self.values = named(QLineEdit(text), "What to match")
         self.setLayout(row(self.action, self.by, self.values))
         for signal in (self.action.activated, self.by.activated, self.values.textChanged):
             signal.connect(lambda _: self.changed.emit())

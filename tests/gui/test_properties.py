@@ -1,8 +1,10 @@
+import pandas as pd
 import pytest
 from qtpy.QtCore import Qt
 from qtpy.QtWidgets import QLabel, QPushButton
 
 from binstudio.core.binning.modes import MODES
+from binstudio.core.columns.selection import Rule, Rules
 from binstudio.gui.properties.column_selector import ColumnSelector
 from binstudio.gui.session.results import State
 from binstudio.nodes.library import NODE_TYPES
@@ -48,6 +50,12 @@ def test_choosing_columns_with_rules(opened):
     assert '1 column: "pay"' in opened.texts(selector)
     opened.press("OK", selector)
     assert opened.editor.preview.columns == ["pay"]
+
+
+def test_a_rule_keeps_a_name_that_holds_a_comma(user):
+    rules = Rules("all", [Rule("exclude", "name", ["Pay, net"])])
+    selector = ColumnSelector(user.window, pd.DataFrame(columns=["Pay, net", "age"]), rules)
+    assert selector.selection()["rules"][0]["values"] == ["Pay, net"]
 
 
 def test_one_click_treats_stray_cells_as_blanks(opened, people):
