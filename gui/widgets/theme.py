@@ -1,6 +1,5 @@
 """Colours and icons, light and dark."""
 
-from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from string import Template
@@ -10,57 +9,46 @@ from qtpy.QtCore import Qt
 from qtpy.QtGui import QColor, QIcon, QPalette
 from qtpy.QtWidgets import QApplication
 
+from binstudio.core.charts.description import TONES
+
 ART = Path(__file__).parent.parent / "art"
 THEMES = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
 
 
-@dataclass(frozen=True)
-class Colours:
-    panel: str = "#ffffff"
-    canvas: str = "#eef1f5"
-    card: str = "#ffffff"
-    stripe: str = "#f6f8fa"
-    border: str = "#ccd4dd"
-    text: str = "#1d2733"
-    quiet: str = "#5b6877"
-    wire: str = "#8895a4"
-    accent: str = "#1769bd"
-    button: str = "#1769bd"
-    tint: str = "#e3effb"
-    bar: str = "#3d8bd9"
-    other_bar: str = "#94c0ec"
-    line: str = "#c2570c"
-    good: str = "#1b8544"
-    bad: str = "#c62f2f"
-    bad_tint: str = "#fdecec"
-    warn: str = "#96620a"
-    warn_tint: str = "#fdf4df"
-    footer: str = "#232c37"
-
-
-_DARK = Colours(
-    panel="#222932",
-    canvas="#181d24",
-    card="#2d3641",
-    stripe="#272f39",
-    border="#45515f",
-    text="#e7ecf2",
-    quiet="#a3b0be",
-    wire="#7c8a9a",
-    accent="#69b1f7",
-    button="#2473c4",
-    tint="#273f5a",
-    bar="#4d9be8",
-    other_bar="#33669b",
-    line="#ffa45c",
-    good="#56c985",
-    bad="#ff8080",
-    bad_tint="#46292c",
-    warn="#eec162",
-    warn_tint="#3e3621",
-    footer="#11151a",
-)
-_current = Colours()
+_LIGHT = TONES | {
+    "canvas": "#eef1f5",
+    "card": "#ffffff",
+    "stripe": "#f6f8fa",
+    "button": "#1769bd",
+    "tint": "#e3effb",
+    "bad_tint": "#fdecec",
+    "warn": "#96620a",
+    "warn_tint": "#fdf4df",
+    "footer": "#232c37",
+}
+_DARK = {
+    "panel": "#222932",
+    "canvas": "#181d24",
+    "card": "#2d3641",
+    "stripe": "#272f39",
+    "border": "#45515f",
+    "text": "#e7ecf2",
+    "quiet": "#a3b0be",
+    "wire": "#7c8a9a",
+    "accent": "#69b1f7",
+    "button": "#2473c4",
+    "tint": "#273f5a",
+    "bar": "#4d9be8",
+    "other_bar": "#33669b",
+    "line": "#ffa45c",
+    "good": "#56c985",
+    "bad": "#ff8080",
+    "bad_tint": "#46292c",
+    "warn": "#eec162",
+    "warn_tint": "#3e3621",
+    "footer": "#11151a",
+}
+_current = _LIGHT
 
 _STYLE = Template("""
 QToolTip { color: $text; background: $card; border: 1px solid $border; padding: 4px }
@@ -125,14 +113,14 @@ QProgressBar::chunk { background: #69b1f7; border-radius: 3px }
 
 
 def colour(name: str, alpha: int = 255) -> QColor:
-    result = QColor(getattr(_current, name))
+    result = QColor(_current[name])
     result.setAlpha(alpha)
     return result
 
 
 def icon(name: str, tone: str = "quiet") -> QIcon:
     """`tone` is one of the theme's colours, or a colour's own name."""
-    return _icon(name, getattr(_current, tone, tone))
+    return _icon(name, _current.get(tone, tone))
 
 
 @cache
@@ -164,7 +152,7 @@ def choose_colours(app: QApplication, name: str) -> None:
         )
     )
     is_dark = name == "dark" or (name == "system" and hints.colorScheme() == Qt.ColorScheme.Dark)
-    _current = _DARK if is_dark else Colours()
+    _current = _DARK if is_dark else _LIGHT
     palette, role = QPalette(colour("card"), colour("panel")), QPalette.ColorRole
     for tone, roles in {
         "text": (role.WindowText, role.Text, role.ButtonText, role.HighlightedText),
@@ -183,4 +171,4 @@ def choose_colours(app: QApplication, name: str) -> None:
 
 def style_widgets(app: QApplication) -> None:
     large = round(app.font().pointSizeF() * 1.25)
-    app.setStyleSheet(_STYLE.substitute(asdict(_current), art=ART.as_posix(), large=large))
+    app.setStyleSheet(_STYLE.substitute(_current, art=ART.as_posix(), large=large))
