@@ -12,7 +12,7 @@ from binstudio.core import group_data_into_bins
 from binstudio.core.binning.fitting.memory_sample import MemorySample
 from binstudio.core.binning.search import number_line
 from binstudio.core.columns.numbers import NumberColumn, number_column
-from binstudio.core.kernels import assign, ranks, sorting
+from binstudio.core.kernels import assign, least_cost, ranks, sorting
 from binstudio.core.kernels.class_counts import ClassCounts, PlainClassCounts
 from binstudio.core.kernels.totals import bin_counts, bin_sums, plain_sums
 
@@ -99,6 +99,21 @@ def test_assigning_agrees_with_bisection(seed, dtype, count, closed):
     found = assign.assign(NumberColumn(values), edges, closed, [7], (-5, 20.5))
     assert np.array_equal(found.slots, expected[picks])
     assert found.outside == ((values < -5) | (values > 20.5)).sum()
+
+
+@given(seed=st.integers(0, 99), count=st.integers(1, 4), reach=st.sampled_from([1, 2, 12]))
+def test_moving_cuts_never_costs_more_and_with_full_reach_costs_least(seed, count, reach):
+    prices, first = np.random.default_rng(seed).random((13, 13)), np.arange(1, count + 1)
+
+    def cost(starts, stops):
+        return prices[starts, stops]
+
+    def total(cuts):
+        return cost([0, *cuts], [*cuts, 12]).sum()
+
+    cuts = least_cost.improve_cuts(first, 12, cost, reach)
+    assert (np.diff([0, *cuts, 12]) > 0).all() and total(cuts) <= total(first)
+    assert reach < 12 or total(cuts) == pytest.approx(least_cost.plain_least_cost(count, 12, cost))
 
 
 @given(changes=st.dictionaries(st.integers(0, 9), st.integers(-1, 9)), top=st.integers(1, 10))

@@ -4,9 +4,9 @@ from ...base.decimals import Number
 from ...base.notices import notify
 from ...base.words import quoted
 from ...columns.numbers import Array
+from ...kernels.least_cost import Cost, improve_cuts, strictly_rising
 from ..mode import BinCount, EdgeMode
 from ..sample import Sample, cuts_before
-from ..search.least_cost import Cost, improve_cuts, strictly_rising
 from ..search.number_line import NumberLine
 
 _CELLS_PER_BIN = 12

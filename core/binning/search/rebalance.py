@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from ...columns.numbers import Array
+from ...kernels.least_cost import improve_cuts, strictly_rising
 from ..sample import RankedSample
-from .least_cost import improve_cuts, strictly_rising
 
 _LEAST_PROBES = 2048
 _REACH = 24

@@ -1,11 +1,12 @@
 """Moving a set of cuts to where the summed cost of the pieces between them is least."""
 
 from collections.abc import Callable
+from itertools import combinations
 
 import numpy as np
 
-from ...base.progress import checkpoint
-from ...columns.numbers import Array
+from ..base.progress import checkpoint
+from ..columns.numbers import Array
 
 Cost = Callable[[Array, Array], Array]
 
@@ -18,6 +19,12 @@ def strictly_rising(wished: Array, start: int, stop: int) -> Array:
     steps = np.arange(1, len(wished) + 1)
     slack = np.maximum.accumulate(wished - steps).clip(start, stop - len(wished) - 1)
     return np.asarray(slack + steps)
+
+
+def plain_least_cost(count: int, stop: int, cost: Cost) -> float:
+    """What the best `count` cuts cost, by trying every set of them."""
+    every = np.array([[0, *cuts, stop] for cuts in combinations(range(1, stop), count)])
+    return float(cost(every[:, :-1], every[:, 1:]).sum(axis=1).min())
 
 
 def improve_cuts(cuts: Array, stop: int, cost: Cost, reach: int, stride: int = 1) -> Array:
