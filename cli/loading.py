@@ -4,6 +4,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+# At Python's own 700, opening a large flow sets off a search of every object.
+_NEW_OBJECTS_BETWEEN_SEARCHES = 10_000
+
 
 @contextmanager
 def lasting_objects() -> Iterator[None]:
@@ -14,4 +17,5 @@ def lasting_objects() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(_NEW_OBJECTS_BETWEEN_SEARCHES)
         gc.enable()

@@ -73,6 +73,7 @@ class Runner(FlowExecutor):
         """False for a freshly opened flow: merely looking at a network path signs in to it."""
         self.stamps: dict[Path, Stamp] = {}
         """Each file as it was last seen."""
+        self._clashes: dict[StudioNode, StudioError | None] = {}
         self.written: dict[Path, Stamp] = {}
         """Each file as this flow last wrote it. While it stays so, it may be replaced unasked."""
 
@@ -81,11 +82,17 @@ class Runner(FlowExecutor):
         named = self._experiment.paths(Kind.FILE_IN) + self._experiment.paths(Kind.FILE_OUT)
         return [path for path in named if self.may_reach_network or not is_network_path(path)]
 
+    def look(self) -> None:
+        """All that planning asks of the drives. Safe on another thread while the flow stays put."""
+        self.stamps = stamps_of(self.files())
+        writers = [node for node in self._experiment.nodes if node.paths(Kind.FILE_OUT)]
+        self._clashes = {n: self._clash(n, writers) for n in writers if self.may_reach_network}
+
     def refresh(self, look: bool = True) -> None:
         """Work out which outcomes still hold, and put those on the ports. Unless it is to `look`
         at the files, this goes by `stamps`, and never waits for a drive."""
         if look:
-            self.stamps = stamps_of(self.files())
+            self.look()
         self._keys, today = {}, datetime.date.today()
         for node in self._experiment.with_upstream(self._experiment.nodes):
             # Only the names are sorted: within a value, such as the groups, order counts.
@@ -218,19 +225,18 @@ class Runner(FlowExecutor):
     def _step(self, node: StudioNode, preview: bool) -> Step:
         fault = next(iter(node.setup_faults()), None)
         writes = None if preview else next(iter(node.paths(Kind.FILE_OUT)), None)
-        clash = None
-        if writes and not fault:
-            nodes, flow_path = self._experiment.nodes, self._experiment.path
-            read = self._experiment.paths(Kind.FILE_IN)
-            others = [
-                path for each in nodes if each is not node for path in each.paths(Kind.FILE_OUT)
-            ]
-            try:
-                check_output(writes, read + ([flow_path] if flow_path else []), others)
-            except StudioError as error:
-                clash = error
+        clash = self._clashes[node] if writes and not fault else None
         found, sources = self.stamps[writes] if writes else None, self._sources(node)
         return Step(node, self._keys[node], node.values, sources, fault, writes, found, clash)
+
+    def _clash(self, node: StudioNode, writers: list[StudioNode]) -> StudioError | None:
+        read = [*self._experiment.paths(Kind.FILE_IN), *filter(None, [self._experiment.path])]
+        others = [p for each in writers if each is not node for p in each.paths(Kind.FILE_OUT)]
+        try:
+            check_output(node.paths(Kind.FILE_OUT)[0], read, others)
+        except StudioError as error:
+            return error
+        return None
 
     def _sources(self, node: StudioNode) -> list[tuple[StudioNode, int] | None]:
         ports = (self.graph_rev[inp] for inp in node.inputs)

@@ -24,6 +24,7 @@ from ..session.document import Document
 from ..session.recovery import Recovery
 from ..session.runs import Runs
 from ..widgets import dialogs
+from ..widgets.waiting import waited_for
 
 
 def file_name_for(title: str) -> str:
@@ -52,7 +53,7 @@ class FlowActions:
                 folder = documents_folder() / "Bin Studio examples"
                 copy_examples(folder)
                 path = folder / path.name
-            self._show(load_flow(path))
+            self._show(waited_for(load_flow, path))
             preferences.add_recent_flow(absolute(path))
 
     def open_example(self, path: Path) -> None:
@@ -78,7 +79,7 @@ class FlowActions:
         flow = self._document.flow
         if flow.path is None:
             return self.save_as()
-        if stamp(flow.path) in (None, flow.stamp):
+        if waited_for(stamp, flow.path) in (None, flow.stamp):
             return self._save_to(flow.path)
         question = f"{quoted(flow.path.name)} has changed since it was opened here."
         detail = "Another window or program saved it. Replacing it loses those changes."
@@ -97,10 +98,12 @@ class FlowActions:
         path = dialogs.choose_new_file(self._window, "Save the flow", (FLOW_SUFFIX,), start)
         if not path:
             return False
-        is_as_read = flow.path and same_file(path, flow.path) and stamp(path) == flow.stamp
+        is_as_read = waited_for(
+            lambda: flow.path and same_file(path, flow.path) and stamp(path) == flow.stamp
+        )
         if not (is_as_read or dialogs.may_replace(self._window, path)):
             return False
-        check_output(path, read)
+        waited_for(check_output, path, read)
         if flow.title == UNTITLED:
             self._document.set(flow, "title", path.name[: -len(FLOW_SUFFIX)] or UNTITLED)
         return self._save_to(path)
@@ -151,7 +154,8 @@ class FlowActions:
         _finish_typing()
         flow = self._document.flow
         flow.runner.may_reach_network = True
-        steps = flow.runner.plan(nodes, preview=not exports)
+        waited_for(flow.runner.look)
+        steps = flow.runner.plan(nodes, preview=not exports, look=False)
         for target in flow.runner.files_to_replace(steps):
             if flow.path and target not in flow.runner.written:
                 flow.runner.written[target] = preferences.last_written(flow.path, target)
@@ -188,7 +192,7 @@ class FlowActions:
 
     def _save_to(self, path: Path) -> bool:
         _finish_typing()
-        save_flow(self._document.flow, path)
+        waited_for(save_flow, self._document.flow, path)
         self._document.history.setClean()
         self._document.changed.emit(self._document.flow, "path")
         preferences.add_recent_flow(path)

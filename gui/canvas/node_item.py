@@ -1,9 +1,10 @@
 """A node's box."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from qtpy.QtCore import QPointF, QRectF, Qt, Signal
+from qtpy.QtCore import QPointF, QRectF, Qt
 from qtpy.QtGui import QFont, QFontMetrics, QPainter, QPainterPath, QPen
 from qtpy.QtWidgets import QApplication, QGraphicsItem, QGraphicsObject
 
@@ -28,18 +29,16 @@ class Look:
 
 
 class NodeItem(QGraphicsObject):
-    moved = Signal(object)
-
-    def __init__(self, node: StudioNode) -> None:
+    def __init__(self, node: StudioNode, moved: Callable[["NodeItem"], object]) -> None:
         super().__init__()
-        self.node, self.look, self._height = node, Look(), HEIGHT
+        self.node, self.look, self._height, self._moved = node, Look(), HEIGHT, moved
+        self.setPos(QPointF(*node.position))
         flag = QGraphicsItem.GraphicsItemFlag
         self.setFlags(flag.ItemIsSelectable | flag.ItemIsMovable | flag.ItemSendsGeometryChanges)
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.inputs = [PortItem(port, self) for port in node.inputs]
         self.outputs = [PortItem(port, self) for port in node.outputs]
         self._place_ports()
-        self.setPos(QPointF(*node.position))
 
     def show_look(self, look: Look) -> None:
         if look != self.look:
@@ -55,14 +54,14 @@ class NodeItem(QGraphicsObject):
             if height != self._height:
                 self._height = height
                 self._place_ports()
-                self.moved.emit(self)
+                self._moved(self)
             self.update()
 
     def box(self) -> QRectF:
         return QRectF(0, 0, WIDTH, self._height)
 
     def boundingRect(self) -> QRectF:
-        return self.box().adjusted(-2, -2, 2, 4)
+        return QRectF(-2, -2, WIDTH + 4, self._height + 6)
 
     def shape(self) -> QPainterPath:
         path = QPainterPath()
@@ -71,7 +70,7 @@ class NodeItem(QGraphicsObject):
 
     def itemChange(self, change: QGraphicsItem.GraphicsItemChange, value: Any) -> Any:
         if change == QGraphicsItem.GraphicsItemChange.ItemPositionHasChanged:
-            self.moved.emit(self)
+            self._moved(self)
         return value
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from qtpy.QtCore import QPointF, QRectF, Qt
 from qtpy.QtGui import QPainter, QPen
-from qtpy.QtWidgets import QGraphicsItem
+from qtpy.QtWidgets import QGraphicsItem, QGraphicsRectItem
 from ryvencore.NodePort import NodeInput, NodeOutput
 
 from binstudio.nodes.experiment import declaration_of
@@ -16,9 +16,12 @@ from ..widgets.theme import colour
 _REACH = 13
 
 
-class PortItem(QGraphicsItem):
+class PortItem(QGraphicsRectItem):
+    """Qt asks every item for its bounds at each frame. A rectangle answers without Python."""
+
     def __init__(self, port: NodeInput | NodeOutput, parent: QGraphicsItem) -> None:
-        super().__init__(parent)
+        super().__init__(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH, parent)
+        self.setPen(Qt.PenStyle.NoPen)
         self.port = port
         self._declared = declaration_of(port)
         self.fits: bool | None = None
@@ -37,9 +40,6 @@ class PortItem(QGraphicsItem):
         if (is_wanting := not (is_wired or self._declared.optional)) != self._is_wanting:
             self._is_wanting = is_wanting
             self.update()
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH)
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         if self.fits:

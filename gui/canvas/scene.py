@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import pandas as pd
-from qtpy.QtCore import QPointF, QRectF, QTimer, Signal
+from qtpy.QtCore import QPointF, QRectF, QSignalBlocker, QTimer, Signal
 from qtpy.QtWidgets import QGraphicsScene
 from ryvencore.NodePort import NodeInput, NodeOutput
 
@@ -124,21 +124,23 @@ class FlowScene(QGraphicsScene):
     def _rebuild(self) -> None:
         self.select([])
         self._unshown = []
-        for wire in list(self.wires):
-            self._remove_wire(wire)
-        for node in list(self.nodes):
-            self._remove_node(node)
-        for node in self.document.flow.nodes:
-            self._add_node(node)
-        for wire in self.document.flow.wires:
-            self._add_wire(wire)
+        self.removing.emit()
+        with QSignalBlocker(self):  # Once will do.
+            for wire in list(self.wires):
+                self._remove_wire(wire)
+            for node in list(self.nodes):
+                self._remove_node(node)
+            for node in self.document.flow.nodes:
+                self._add_node(node)
+            for wire in self.document.flow.wires:
+                self._add_wire(wire)
+        self.rearranged.emit()
         self.show_states()
 
     def _add_node(self, node: StudioNode) -> None:
-        item = self.nodes[node] = NodeItem(node)
+        item = self.nodes[node] = NodeItem(node, self._follow)
         self.ports |= {each.port: each for each in (*item.inputs, *item.outputs)}
         self.addItem(item)
-        item.moved.connect(self._follow)
         self.rearranged.emit()
 
     def _remove_node(self, node: StudioNode) -> None:

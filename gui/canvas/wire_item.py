@@ -4,14 +4,14 @@ from typing import Any
 
 from qtpy.QtCore import QPointF, QRectF, Qt
 from qtpy.QtGui import QFontMetricsF, QPainter, QPainterPath, QPainterPathStroker, QPen
-from qtpy.QtWidgets import QApplication, QGraphicsItem
+from qtpy.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
 
 from binstudio.nodes.experiment import Wire
 
 from ..widgets.theme import colour
 
 
-class WireItem(QGraphicsItem):
+class WireItem(QGraphicsRectItem):
     def __init__(self, wire: Wire | None) -> None:
         """With no wire, it is the one being dragged."""
         super().__init__()
@@ -23,7 +23,6 @@ class WireItem(QGraphicsItem):
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIsSelectable, wire is not None)
 
     def run_between(self, start: QPointF, end: QPointF) -> None:
-        self.prepareGeometryChange()
         self._end = end - QPointF(0, 7 if self.wire else 0)
         stop = self._end - QPointF(0, 6)
         bend = QPointF(
@@ -32,21 +31,19 @@ class WireItem(QGraphicsItem):
         self._curve = QPainterPath(start)
         self._curve.cubicTo(start + bend, stop - bend, stop)
         self._tag.moveCenter(self._curve.pointAtPercent(0.5))
+        self._set_bounds()
 
     def show_caption(self, caption: str) -> None:
         if caption != self.caption:
-            self.prepareGeometryChange()
             self.caption, centre = caption, self._tag.center()
             self._tag = QRectF(0, 0, QFontMetricsF(self._font).horizontalAdvance(caption) + 12, 16)
             self._tag.moveCenter(centre)
+            self._set_bounds()
             self.setZValue(-0.5 if caption else -1)  # So that its fellows do not cross it out.
 
     def light(self, lit: bool) -> None:
         self.lit = lit
         self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self._curve.boundingRect().united(self._tag).adjusted(-8, -8, 8, 8)
 
     def shape(self) -> QPainterPath:
         stroker = QPainterPathStroker()
@@ -68,3 +65,7 @@ class WireItem(QGraphicsItem):
             painter.setPen(colour("quiet"))
             painter.setFont(self._font)
             painter.drawText(self._tag, Qt.AlignmentFlag.AlignCenter, self.caption)
+
+    def _set_bounds(self) -> None:
+        self.setRect(self._curve.boundingRect().united(self._tag).adjusted(-8, -8, 8, 8))
+        self.update()

@@ -12,6 +12,8 @@ from binstudio.core.base.errors import StudioError, as_studio_error
 from binstudio.core.base.notices import collect_notices
 from binstudio.core.base.progress import Cancelled, watched_by
 
+_LONGEST_TURN_SECONDS = 0.1
+
 
 class Job:
     def __init__(self) -> None:
@@ -78,6 +80,13 @@ class Lane(QObject):
     def post(self, job: Job | None, receiver: Callable[[Any], object], value: Any) -> None:
         """Have `receiver` called on the UI thread, unless the job is cancelled by then."""
         self._answered.emit((job, receiver, value))
+
+    def take_turns(self, receiver: Callable[[Any], object], value: Any) -> None:
+        """`post`, and wait for the UI thread to get to it. While both run Python, that thread
+        queues for the interpreter after each call to Qt, and paints several times as slowly."""
+        received = threading.Event()
+        self.post(None, lambda _: (received.set(), receiver(value)), None)
+        received.wait(_LONGEST_TURN_SECONDS)
 
     def close(self) -> None:
         """Waits, so that a cancelled write can take its partial file away."""

@@ -14,6 +14,7 @@ from binstudio.nodes.node import StudioNode
 from binstudio.nodes.runner import is_network_path
 
 from ..widgets.dialogs import best_first
+from ..widgets.waiting import waited_for
 
 
 def suggested_file(flow: Experiment, node: StudioNode, upstream: list[StudioNode]) -> Values:
@@ -35,7 +36,8 @@ def suggested_file(flow: Experiment, node: StudioNode, upstream: list[StudioNode
     # Only a workbook holds a summary's totals and chart.
     word, suffix = ("summary", ".xlsx") if is_summary else ("binned", suffix)
     paths = (source.with_name(f"{source.stem}-{word}{f'-{n}' * (n > 1)}{suffix}") for n in count(1))
-    return {wanted[0].name: str(next(p for p in paths if p not in taken and not stamp(p)))}
+    unused = (path for path in paths if path not in taken and not stamp(path))
+    return {wanted[0].name: str(waited_for(next, unused))}
 
 
 def following_file(node: StudioNode, old: Path, new: Path) -> Values:

@@ -170,7 +170,7 @@ class Runs(Results):
                 if not jobs[0].cancelled:
                     receiver(node)
 
-            return lambda node: lane.post(None, unless_cancelled, node)
+            return lambda node: lane.take_turns(unless_cancelled, node)
 
         def on_start(node: StudioNode) -> None:
             self.running, jobs[0].share_done = node, None

@@ -9,6 +9,7 @@ from binstudio.core.base.files import absolute, stamp
 from binstudio.core.base.words import quoted
 
 from ..session import preferences
+from .waiting import waited_for
 
 CANCEL = "Cancel"
 
@@ -46,7 +47,7 @@ def ask_text(
 
 def may_replace(parent: QWidget, path: Path) -> bool:
     question = f"{quoted(path.name)} already exists. Replace it?"
-    return not path.exists() or ask(parent, question, "Replace", CANCEL) == "Replace"
+    return not waited_for(stamp, path) or ask(parent, question, "Replace", CANCEL) == "Replace"
 
 
 def choose_file(
@@ -54,7 +55,8 @@ def choose_file(
 ) -> Path | None:
     patterns = " ".join(f"*{suffix}" for suffix in suffixes)
     wished = start or preferences.last_folder()
-    folder = str(next(filter(stamp, [wished, *wished.parents]), ""))  # It may have been moved.
+    # It may have been moved.
+    folder = str(waited_for(next, filter(stamp, [wished, *wished.parents]), ""))
     name, _ = QFileDialog.getOpenFileName(
         parent, title, folder, f"Suitable files ({patterns});;All files (*)"
     )

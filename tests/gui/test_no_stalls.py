@@ -3,9 +3,10 @@ import threading
 import weakref
 from pathlib import Path
 
-from qtpy.QtCore import QEvent
+from qtpy.QtCore import QEvent, QTimer
 from qtpy.QtWidgets import QApplication
 
+from binstudio.gui.palette.items import search
 from binstudio.gui.session.results import State
 from binstudio.gui.visualize.viewer import Viewer
 from binstudio.nodes.experiment import Experiment
@@ -42,6 +43,31 @@ def test_typing_and_selecting_never_wait_for_a_drive(opened, people, monkeypatch
     for node in opened.flow.nodes:
         opened.select(node)
     assert threads and threading.main_thread() not in threads
+
+
+def test_the_window_keeps_painting_while_run_save_and_add_wait_for_a_drive(
+    opened, people, monkeypatch
+):
+    stat, is_awake, woken = Path.stat, threading.Event(), []
+
+    def asleep(path, **keywords):
+        if path.parent == people.parent:
+            woken.append(is_awake.wait(5))
+        return stat(path, **keywords)
+
+    opened.flow.path = people.with_name("slow.flow.json")
+    writer = search("Export Data")[0]
+    monkeypatch.setattr(Path, "stat", asleep)
+    for step in (
+        opened.window.flows.save,
+        lambda: opened.window.document.add(writer, (0, 0), opened.bins.outputs[:1]),
+        opened.window.flows.run,
+    ):
+        is_awake.clear()
+        QTimer.singleShot(0, is_awake.set)  # Only a running event loop wakes the drive.
+        step()
+        assert is_awake.is_set()
+    assert all(woken) and opened.flow.path.exists()
 
 
 def test_a_changed_input_is_still_noticed(opened, people):

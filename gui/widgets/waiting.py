@@ -1,0 +1,27 @@
+"""Waiting for a drive without freezing."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, TypeVar
+
+from qtpy.QtCore import QEventLoop, Qt, QTimer
+from qtpy.QtWidgets import QApplication
+
+T = TypeVar("T")
+
+_UNNOTICED_SECONDS, _POLL_MS = 0.05, 10
+
+
+def waited_for(work: Callable[..., T], *arguments: Any) -> T:
+    """For work on files that the next step needs. On a slow drive the window keeps painting, and
+    holds the user's input until the work is done, so that the flow cannot change under it."""
+    with ThreadPoolExecutor(1) as thread:
+        future = thread.submit(work, *arguments)
+        if wait([future], _UNNOTICED_SECONDS).not_done:
+            loop = QEventLoop()
+            timer = QTimer(loop, interval=_POLL_MS)
+            timer.timeout.connect(lambda: future.done() and loop.quit())
+            timer.start()
+            with QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor):
+                loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    return future.result()
