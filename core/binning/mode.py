@@ -45,6 +45,7 @@ class Mode(Settings, frozen=True, kw_only=True):
     menu_order: ClassVar[int] = 99
     supervised: ClassVar[bool] = False
     from_data: ClassVar[bool] = True
+    aims_at_even_bins: ClassVar[bool] = False
     default_types: ClassVar[tuple[str, ...]] = ("numeric",)
     """The types of column that it bins when none are chosen."""
 

@@ -16,7 +16,7 @@ from ...kernels.assign import code_type
 from ...kernels.chunks import map_ahead
 from ..fitted.bins import Binning
 from ..fitted.column import AMOUNTS, SUFFIX, FittedColumn
-from ..measures import Measures
+from ..measures import Measures, Totals
 from ..mode import PeriodMode
 from ..settings import BinningOptions
 from .arrange import arrange_bins
@@ -28,6 +28,7 @@ from .periods import span_periods
 from .rows import MemoryRows, Rows
 
 _GROUPS_WITH_NOTICES_NAMED = 3
+_ROWS_TO_JUDGE_A_BIN = 10
 _ROWS_WORTH_A_THREAD = 10_000
 
 
@@ -48,6 +49,8 @@ def fit_binning(
         msgspec.structs.replace(each, totals=total, value=value)
         for each, total, value in zip(binning.bins, totals, values, strict=True)
     ]
+    if parts.expected_even:
+        _notify_if_uneven(rows.name, [each.totals for each in bins if each.kind == "regular"])
     return msgspec.structs.replace(binning, group=group, bins=bins), places
 
 
@@ -113,6 +116,18 @@ def fitted_column(
         within=within,
         binnings=binnings,
     )
+
+
+def _notify_if_uneven(name: str, totals: list[Totals]) -> None:
+    """Equal values on an edge can all but empty the bin beside it."""
+    weights = [each.weight for each in totals]
+    is_large = sum(each.rows for each in totals) >= _ROWS_TO_JUDGE_A_BIN * len(totals)
+    if is_large and 2 * min(weights) * len(weights) < (whole := sum(weights)):
+        notify(
+            f"The bins of {quoted(name)} are far from equal: they hold from "
+            f"{min(weights) / whole:.1%} to {max(weights) / whole:.1%} of the rows. "
+            "Rows with the same value always share a bin."
+        )
 
 
 def _in_group(key: GroupKey) -> str:

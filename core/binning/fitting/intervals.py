@@ -1,12 +1,13 @@
 """Cutting numbers, dates and times at edges."""
 
+from functools import partial
 from typing import cast
 
 import msgspec
 import numpy as np
 
 from ...base.decimals import Number, exact, rounded
-from ...base.notices import collect_notices, notify
+from ...base.notices import collect_notices, notify, pass_on
 from ...base.words import folded, quoted
 from ..fitted.column import WORDS
 from ..fitted.labels import range_labels
@@ -30,6 +31,7 @@ def cut_at_edges(rows: Rows, options: BinningOptions, group: str, offer: Offer) 
     sample = rows.sample(closed, codes, method.rank_shares())
     edited = _edited_edges(options, group)
     is_computed = method.from_data and edited is None
+    is_even = False
     if edited is not None:
         notify(
             f"The edges of {quoted(rows.name)} were edited by hand, so the mode does not set them."
@@ -39,22 +41,26 @@ def cut_at_edges(rows: Rows, options: BinningOptions, group: str, offer: Offer) 
         assert isinstance(rows, MemoryRows)
         edges = supervised_edges(rows.labelled(closed, codes), method, offer)
     else:
-        edges = _unsupervised_edges(sample, method, offer)
+        with collect_notices() as said:
+            edges = _unsupervised_edges(sample, method, offer)
+        pass_on(said)
+        is_even = method.aims_at_even_bins and not (said or options.round_to or options.merged)
     if is_computed and options.round_to is not None:
         step = exact(scale.step(options.round_to, rows.name, "round_to"))
         edges = sorted({rounded((exact(edge) / step * 2 + 1) // 2 * step) for edge in edges})
     fitted_range = (sample.low, sample.high) if sample.size else None
     partition = Intervals(edges=edges, closed=closed, fitted_range=fitted_range)
+    parts = partial(Parts, expected_even=is_even)
     if not is_computed:
-        return Parts(partition, range_labels(edges, closed, scale))
+        return parts(partition, range_labels(edges, closed, scale))
     if partition.whole_edges() != edges and sample.is_whole:
         labels = range_labels(partition.whole_edges(), closed, scale)
         if scale.edge_kind == "number":
-            return Parts(partition, labels, whole_labels=True)
-        return Parts(msgspec.structs.replace(partition, edges=[*partition.whole_edges()]), labels)
+            return parts(partition, labels, whole_labels=True)
+        return parts(msgspec.structs.replace(partition, edges=[*partition.whole_edges()]), labels)
     is_checked = options.writes in WORDS or sample.size <= _ALWAYS_CHECKED_ROWS
     counter = sample.count_below if is_checked else lambda edges: np.zeros(len(edges))
-    return Parts(partition, range_labels(edges, closed, scale, counter))
+    return parts(partition, range_labels(edges, closed, scale, counter))
 
 
 def supervised_edges(sample: Sample, method: EdgeMode, offer: Offer) -> list[Number]:

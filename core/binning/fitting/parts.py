@@ -23,3 +23,5 @@ class Parts:
     is_ordered: bool = True
     """Whether they run from low to high, and so can be numbered from the top."""
     whole_labels: bool = False
+    expected_even: bool = False
+    """Whether the user expects them to hold equal shares, and has been told nothing else."""

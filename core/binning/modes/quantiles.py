@@ -20,6 +20,7 @@ class Quantiles(RankMode, frozen=True):
     key = "quantiles"
     label = "Quantiles"
     menu_order = 1
+    aims_at_even_bins = True
 
     n_bins: BinCount = 10
     normalization: Annotated[

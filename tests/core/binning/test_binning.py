@@ -243,3 +243,12 @@ def test_odd_labels_and_targets():
     )
     assert list(binned.columns) == [0, 1]
     assert error_of(fit, [1, 2], [[1], [2]], mode="decision_tree").code == 17
+
+
+def test_quartiles_that_ties_make_far_from_equal_say_so_once():
+    pay = [*range(24), *[30] * 25, *range(31, 82)]
+    assert "they hold from 1.0% to 49.0% of the rows" in notices_of(fit, pay, n_bins=4)
+    rebalanced = notices_of(fit, [0] * 70 + [*range(1, 31)], n_bins=5)
+    assert "share a value" in rebalanced and "far from equal" not in rebalanced
+    assert not notices_of(fit, [*range(25)] * 4, n_bins=4)
+    assert not notices_of(fit, pay, mode="equal_width", n_bins=4)
