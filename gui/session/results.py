@@ -74,6 +74,10 @@ class Results(QObject):
         known = node.setup_faults() + self.setting_problems(node)
         return known or ([outcome.error] if outcome and outcome.error else [])
 
+    def errors_before(self, node: StudioNode) -> list[tuple[StudioNode, StudioError]]:
+        nodes = self._document.flow.with_upstream([node])
+        return [(each, error) for each in nodes for error in self.errors(each)]
+
     def state(self, node: StudioNode) -> State:
         if node is self.running or node in self._queued:
             return State.RUNNING if node is self.running else State.QUEUED

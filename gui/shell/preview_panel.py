@@ -4,7 +4,7 @@ import pandas as pd
 from qtpy.QtCore import Qt, Signal
 from qtpy.QtWidgets import QStackedWidget, QWidget
 
-from binstudio.core.base.words import counted
+from binstudio.core.base.words import counted, quoted
 from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.scorecard.card import Scorecard
 from binstudio.core.settings.parameters import Kind
@@ -126,6 +126,12 @@ class PreviewPanel(QStackedWidget):
         if node and self._runs.has(node):
             state = self._runs.state(node)
             texts = [error.message for error in self._runs.errors(node)]
+            if state is State.BLOCKED:
+                texts += [
+                    f"It waits for {quoted(cause.name)}. Select that node to put this right:"
+                    f"\n{error.message}"
+                    for cause, error in self._runs.errors_before(node)
+                ]
             texts += [part.describe() for part in parts if hasattr(part, "describe")]
             text = next(iter(texts), _WAITING.get(state, state.words))
         self.hint.setText(text[:600])

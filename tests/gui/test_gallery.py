@@ -82,3 +82,10 @@ def test_a_file_that_cannot_be_read_is_explained_and_the_example_stays(user, tmp
     assert not dialog.ok.isEnabled()
     user.press("Cancel", dialog)
     assert user.flow.path.name == "pay-quartiles.flow.json"
+
+
+def test_an_answer_that_is_held_up_names_the_node_and_the_cells_in_the_way(user, tmp_path):
+    (path := tmp_path / "marks.csv").write_text("Class,Mark\nA,50\nA,abs\nB,61\n")
+    user.click(offered(user, "What grade does each student get?", path).ok)
+    assert 'It waits for "Grade"' in (said := user.window.preview.hint.text())
+    assert '"abs" in row 3' in said
