@@ -34,9 +34,14 @@ def classify(column: pd.Series) -> Classes:
         return _classify_numbers(column)
     codes, spellings = _spellings(column)
     keys = list(map(folded, spellings))
+    # Of several spellings, the commonest names the category.
+    is_mixed = len(set(keys)) < len(keys)
+    rows = np.bincount(codes[codes >= 0], minlength=len(keys)) if is_mixed else [0] * len(keys)
     names: dict[str, str] = {}
-    for key, _, spelling in sorted(
-        (key, text != text.strip(), text) for key, text in zip(keys, spellings, strict=True) if key
+    for key, *_, spelling in sorted(
+        (key, -count, text != text.strip(), text)
+        for key, count, text in zip(keys, rows, spellings, strict=True)
+        if key
     ):
         names.setdefault(key, spelling.strip())
     if merged := [s for key, s in zip(keys, spellings, strict=True) if key and s != names[key]]:

@@ -32,10 +32,10 @@ def diagnose(column: pd.Series) -> Diagnosis:
     cells = text_of(column)
     rows = words(cells).arg_true()
     if len(rows):
-        first = zip(
-            cells[rows[:_CELLS_NAMED]], row_numbers(column, rows[:_CELLS_NAMED]), strict=True
-        )
-        named = joined([f"{quoted(cell)} in row {number:,}" for cell, number in first])
+        first, numbers = cells[rows[:_CELLS_NAMED]], row_numbers(column, rows[:_CELLS_NAMED])
+        named = joined([f"{quoted(c)} in row {n:,}" for c, n in zip(first, numbers, strict=True)])
+        if len(first) > first.n_unique() == 1:
+            named = f"{quoted(first[0])} in rows {joined([f'{n:,}' for n in numbers])}"
         if not mostly_numbers(column):
             return Diagnosis(f"holds text, such as {named}.")
         start = ", starting with" if len(rows) > _CELLS_NAMED else ":"

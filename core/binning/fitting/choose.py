@@ -125,18 +125,20 @@ def _read_as(column: pd.Series, options: BinningOptions) -> str:
 
 def _check_types(columns: list[pd.Series], options: BinningOptions) -> None:
     numbers = [c for c in columns if _read_as(c, options.for_column(str(c.name))) == "number"]
+    words = list(filter(_holds_words, numbers))
+    grouping = _offer_to_group(words, len(columns), options) if words else None
     try:
-        check_numbers(numbers, "columns")
+        check_numbers([each for each in numbers if not _holds_words(each)], "columns")
     except StudioError as error:
-        words = list(filter(_holds_words, numbers))
-        if error.remedy or not words or any(map(mostly_numbers, numbers)):
-            raise
-        raise _offer_to_group(words, len(columns), options) from None
+        message = f"{error.message} {grouping.message}" if grouping else error.message
+        raise StudioError(error.code, message, error.field, error.remedy) from None
+    if grouping:
+        raise grouping
 
 
 def _holds_words(column: pd.Series) -> bool:
-    is_meant_as_numbers = mostly_numbers(column) or wholly_blank(column)
-    return column_type(column) in CATEGORY_TYPES and not is_meant_as_numbers
+    is_text = column_type(column) in CATEGORY_TYPES
+    return is_text and not (mostly_numbers(column) or wholly_blank(column))
 
 
 def _offer_to_group(columns: list[pd.Series], binned: int, options: BinningOptions) -> StudioError:

@@ -1,10 +1,12 @@
 from typing import Annotated
 
-from ...base.decimals import Number
-from ...settings.parameters import About, Kind
+from ...base.decimals import Number, written
+from ...settings.parameters import About, Kind, Values
 from ..mode import RankMode
 from ..sample import RankedSample
 from ..typed_edges import Typed, read_edges
+
+_LARGEST_SHARE = 2
 
 
 class CustomEdges(RankMode, frozen=True):
@@ -30,3 +32,13 @@ class CustomEdges(RankMode, frozen=True):
 
     def find_edges(self, sample: RankedSample) -> list[Number]:
         return sample.scale.positions(self.edges or (), sample.name, "edges")
+
+    def to_fit(self, sample: RankedSample) -> Values:
+        """A cell that shows 40% holds 0.4, so 40 may have been meant as that."""
+        edges = self.find_edges(sample)
+        if (
+            sample.scale.holds == "number"
+            and edges[0] / 100 < sample.high <= _LARGEST_SHARE < edges[0]
+        ):
+            return {"edges": ", ".join(f"{written(edge)}%" for edge in edges)}
+        return super().to_fit(sample)

@@ -147,3 +147,15 @@ def test_a_mistyped_category_is_named_if_rows_are_left_over():
     said = notices_of(fitted, ["York", "Leeds"], mode="categories", groups="North: york, Leds")
     assert 'holds "Leds", and no group lists "Leeds"' in said
     assert not notices_of(fitted, ["York"], mode="categories", groups="North: York, Leeds")
+
+
+def test_the_commonest_spelling_names_a_category():
+    typed = ["LONDON", "London", "london ", "London", "wales", "Wales"]
+    assert fit(typed, mode="categories", bin_values="range")[0] == ["London"] * 4 + ["Wales"] * 2
+
+
+def test_words_among_numbers_and_a_column_of_words_are_each_told_their_cure():
+    answers = pd.DataFrame({"age": ["34", "no", "51", "no", "60"], "town": list("abcab")})
+    error = error_of(group_data_into_bins, answers, columns=["age", "town"])
+    assert '"no" in rows 2 and 4.' in error.message and error.remedy.columns == ("age",)
+    assert error.message.endswith("Use Group Categories.")

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from binstudio.core import read_table
+from binstudio.core.base.notices import collect_notices
 from support import error_of, fit, information_value, notices_of, public_data
 
 SHAPES = {
@@ -250,3 +251,13 @@ def test_na_beside_two_classes_is_no_outcome(mode):
 def test_a_target_of_too_many_classes_is_refused_with_their_names():
     error = error_of(fit, range(4), ["EU", "NA", "Asia", "Africa"], mode="monotonic")
     assert 'has 4: "Africa", "Asia", "EU" and "NA".' in error.message
+
+
+@pytest.mark.parametrize(
+    ("marks", "cure"),
+    [([0.35, 0.5, 0.9], {"edges": "40%, 62.5%"}), ([3, 5, 9], {"mode": "round_numbers"})],
+)
+def test_edges_far_above_a_column_of_shares_are_offered_as_percentages(marks, cure):
+    with collect_notices() as notices:
+        fit(marks, mode="custom_edges", edges=[40, 62.5])
+    assert [each.remedy.changes for each in notices] == [cure]
