@@ -37,6 +37,7 @@ SIGNS = {
     "join": "&",
 }
 _SEPARATORS = {"space": " ", "hyphen": "-", "comma": ", ", "underscore": "_", "slash": "/"}
+_MOST_DECIMALS = 8
 _TEXT = pa.large_string()
 _CLOCK_UNITS = {"hours": np.timedelta64(1, "h"), "minutes": np.timedelta64(1, "m")}
 _OF_WHOLES = {"add": np.add, "subtract": np.subtract, "multiply": np.multiply}
@@ -81,7 +82,7 @@ class CalculateOptions(DateOptions, frozen=True, kw_only=True):
         About(
             Kind.OPERANDS,
             "With",
-            "Columns or fixed values, in order. Where any of them is blank, so is the result.",
+            "Where any of them is blank, so is the result.",
             required=True,
             explained=True,
             reader=records_reader(Operand),
@@ -109,6 +110,17 @@ class CalculateOptions(DateOptions, frozen=True, kw_only=True):
             when=("operation", "join"),
         ),
     ] = None
+    decimals: Annotated[
+        int | None,
+        About(
+            Kind.WHOLE,
+            "Decimal places",
+            "Halves round away from zero, as in Excel.",
+            low=0,
+            high=_MOST_DECIMALS,
+            placeholder="Not rounded",
+        ),
+    ] = None
     name: Annotated[
         str | None,
         About(
@@ -126,6 +138,14 @@ class CalculateOptions(DateOptions, frozen=True, kw_only=True):
             raise StudioError(Code.WRONG_COUNT, f"With: choose {wanted}.", "operands")
         if all(each.column is None for each in operands):
             raise StudioError(Code.EMPTY, "With: at least one must be a column.", "operands")
+
+    def usual_name(self) -> str:
+        """Without any typed date, so that later nodes still find the column when that changes."""
+        if self.operation == "time_between":
+            start, end = (each.column for each in self.operands or ())
+            if start is None or end is None:
+                return f"{self.unit} since {start}" if end is None else f"{self.unit} until {end}"
+        return self.formula()
 
     def formula(self) -> str:
         text = f" {SIGNS[self.operation]} ".join(map(str, self.operands or ()))
@@ -149,7 +169,9 @@ def calculate_column(dataset: pd.DataFrame, options: CalculateOptions) -> pd.Dat
         raise StudioError(
             error.code, error.message, error.field or "operands", error.remedy
         ) from None
-    name = options.formula() if is_blank(options.name) else str(options.name).strip()
+    if options.decimals is not None and values.dtype.kind == "f":
+        values = _rounded(values, options.decimals)
+    name = options.usual_name() if is_blank(options.name) else str(options.name).strip()
     return with_columns(dataset, {(0, name): values}, "append")
 
 
@@ -207,6 +229,14 @@ def _as_on_paper(first: Array, second: Array, operation: str) -> tuple[Array, in
     ratios, zeros = one / other + 0.0, np.flatnonzero(other == 0)
     ratios[zeros] = np.nan
     return ratios, int(np.count_nonzero(~np.isnan(one[zeros])))
+
+
+def _rounded(values: Array, decimals: int) -> Array:
+    """1.005 is stored as a little less, and still rounds to 1.01."""
+    with np.errstate(over="ignore"):
+        units = np.abs(values) * 10**decimals
+        nearest = np.copysign(np.floor(units * (1 + 2**-51) + 0.5), values) / 10**decimals + 0.0
+    return np.where(units < 10**15, nearest, values)
 
 
 def _time_between(operands: Sequence[Any], unit: Any, columns: Columns) -> Any:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from qtpy.QtCore import Signal
+from qtpy.QtCore import QUrl, Signal
+from qtpy.QtGui import QDesktopServices
 from qtpy.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from binstudio.core.base.decimals import written
@@ -14,10 +15,10 @@ from binstudio.core.base.files import stamp
 from binstudio.core.base.words import counted, joined
 from binstudio.core.columns.names import column_names
 from binstudio.core.columns.selection import describe_selection
-from binstudio.core.settings.parameters import Kind, Parameter, is_blank
+from binstudio.core.settings.parameters import Kind, Parameter, Values, is_blank
 
 from ..widgets import dialogs
-from ..widgets.basic import Choice, IconButton, button, column, label, named, row, tooltip
+from ..widgets.basic import Choice, IconButton, button, column, holding, label, named, row, tooltip
 from .column_selector import ColumnSelector
 
 _MOST_ECHOED = 30
@@ -36,6 +37,10 @@ class Context:
     """What to say under a field, by its name."""
     inputs: Sequence[Any] = ()
     """What has reached each of the node's inputs."""
+    values: Values = field(default_factory=dict)
+    """All of the node's, for a field that depends on another."""
+    is_written: bool = False
+    """Whether the node's output file holds its present result."""
 
 
 class Editor(QWidget):
@@ -178,7 +183,13 @@ class FileEditor(Editor):
         self.browse = button("Browse...", self._browse)
         self.control.setPlaceholderText(self.about.placeholder)
         self.control.editingFinished.connect(self._send)
-        self.setLayout(row(self.control, self.browse))
+        self._openers = holding(
+            row(
+                button("Open", lambda: _open(self._path())),
+                button("Open Its Folder", lambda: _open((self._path() or Path()).parent)),
+            )
+        )
+        self.setLayout(column(row(self.control, self.browse), self._openers))
 
     def display(self) -> None:
         path, folder = self._path(), self.context.folder
@@ -190,6 +201,8 @@ class FileEditor(Editor):
         self.control.setToolTip(tooltip(str(path or "")))
         lost = self.about.kind is Kind.FILE_IN and path in self.context.missing_files
         self.browse.setText("Locate..." if lost else "Browse...")
+        # Never a file that the flow merely names, which might be a program.
+        self._openers.setVisible(self.about.kind is Kind.FILE_OUT and self.context.is_written)
 
     def _path(self) -> Path | None:
         return Path(self.raw) if isinstance(self.raw, str) and not is_blank(self.raw) else None
@@ -272,6 +285,10 @@ class ColumnTypesEditor(Editor):
         self.edited.emit(
             {name: kind for name, kind in wishes.items() if kind and name} or None, None
         )
+
+
+def _open(path: Path | None) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
 
 
 def _as_typed(raw: Any) -> str:

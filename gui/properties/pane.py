@@ -13,7 +13,7 @@ from binstudio.core.base.notices import Notice
 from binstudio.core.base.words import counted
 from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.binning.target import Target
-from binstudio.core.columns.names import column_names
+from binstudio.core.columns.names import FILE_ROW, column_names
 from binstudio.core.columns.numbers import column_types
 from binstudio.core.settings.parameters import Kind, Values
 from binstudio.core.tables.options import ROW_FIELDS
@@ -82,7 +82,7 @@ class NodePage(QWidget):
         self.name = named(with_role(QLineEdit(), "heading"), "Node name")
         self.name.setToolTip("The node's name. Click to change it.")
         self._status, self.messages, self.form = (
-            label(role="quiet"),
+            label(role="quiet", wrap=True),
             Messages(),
             Form(node.settings_type),
         )
@@ -183,7 +183,7 @@ class NodePage(QWidget):
             offers |= {Kind.SHEET: reading.sheets, Kind.COLUMN_TYPES: column_names(reading.table)}
             detected = {n: v for n, v in reading.used.items() if self.node.values.get(n) is None}
             self._hidden = {
-                n for n in _DEPEND_ON_FORMAT - set(reading.used) if self.node.values.get(n) is None
+                n for n in _DEPEND_ON_FORMAT - set(reading.used) if not self.node.values.get(n)
             }
         elif outcome:
             self._hidden = set()
@@ -193,12 +193,18 @@ class NodePage(QWidget):
         notes = {}
         if "keep_workbook" in self.node.values:
             sheet = sheet_of(self._runs.source(self.node.inputs[0]))
-            can_copy = (sheet and sheet.is_xlsx) or self.node.values["keep_workbook"]
+            has_its_rows = dataset is None or dataset.index.name == FILE_ROW
+            can_copy = (sheet and sheet.is_xlsx and has_its_rows) or self.node.values[
+                "keep_workbook"
+            ]
             self._hidden = set() if can_copy else {"keep_workbook"}
             notes["keep_workbook"] = sheet.what_goes_with_a_copy() if sheet else ""
         folder = path.parent if path else None
         missing, inputs = self._runs.missing_files(), [*map(self._runs.payload, self.node.inputs)]
-        return Context(dataset, detected, offers, folder, missing, notes, inputs)
+        values, is_written = self.node.values, self._runs.state(self.node) is State.DONE
+        return Context(
+            dataset, detected, offers, folder, missing, notes, inputs, values, is_written
+        )
 
     def _look_up_types(self, dataset: pd.DataFrame | None) -> None:
         def found(types: list[str]) -> None:
