@@ -1,6 +1,5 @@
 """A node's box."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,12 +28,12 @@ class Look:
 
 
 class NodeItem(QGraphicsObject):
-    def __init__(self, node: StudioNode, moved: Callable[["NodeItem"], object]) -> None:
+    def __init__(self, node: StudioNode) -> None:
         super().__init__()
-        self.node, self.look, self._height, self._moved = node, Look(), HEIGHT, moved
+        self.node, self.look, self._height = node, Look(), HEIGHT
         self.setPos(QPointF(*node.position))
         flag = QGraphicsItem.GraphicsItemFlag
-        self.setFlags(flag.ItemIsSelectable | flag.ItemIsMovable | flag.ItemSendsGeometryChanges)
+        self.setFlags(flag.ItemIsSelectable | flag.ItemIsMovable)
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.inputs = [PortItem(port, self) for port in node.inputs]
         self.outputs = [PortItem(port, self) for port in node.outputs]
@@ -54,7 +53,6 @@ class NodeItem(QGraphicsObject):
             if height != self._height:
                 self._height = height
                 self._place_ports()
-                self._moved(self)
             self.update()
 
     def box(self) -> QRectF:
@@ -67,11 +65,6 @@ class NodeItem(QGraphicsObject):
         path = QPainterPath()
         path.addRect(self.box())
         return path
-
-    def itemChange(self, change: QGraphicsItem.GraphicsItemChange, value: Any) -> Any:
-        if change == QGraphicsItem.GraphicsItemChange.ItemPositionHasChanged:
-            self._moved(self)
-        return value
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         look, box = self.look, self.box()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 from qtpy.QtCore import QPointF, QRectF, QSignalBlocker, QTimer, Signal
-from qtpy.QtWidgets import QGraphicsScene
+from qtpy.QtWidgets import QGraphicsScene, QGraphicsSceneMouseEvent
 from ryvencore.NodePort import NodeInput, NodeOutput
 
 from binstudio.nodes.experiment import Wire
@@ -89,6 +89,11 @@ class FlowScene(QGraphicsScene):
         self._unshown = list(dict.fromkeys([*self._unshown, *self.nodes]))
         self._show_some()
 
+    def mouseMoveEvent(self, event: QGraphicsSceneMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if isinstance(self.mouseGrabberItem(), NodeItem):
+            self._follow(self.selected_nodes())
+
     def _show_some(self) -> None:
         """A large flow is brought up to date in turns, with the user's input between them."""
         batch, self._unshown = self._unshown[:_NODES_AT_ONCE], self._unshown[_NODES_AT_ONCE:]
@@ -112,7 +117,10 @@ class FlowScene(QGraphicsScene):
         if caption in ("", node.name):
             caption = "" if node.name.startswith(node.title) else node.title
         notices = [notice.message for notice in outcome.notices] if outcome else []
+        box = item.box()
         item.show_look(Look(node.name, caption, node.comment, state, bool(notices)))
+        if item.box() != box:
+            self._follow([node])
         messages = [*map(str, runs.errors(node)), *notices[:5]]
         item.setToolTip(tooltip("\n".join([f"{node.name}: {state.words}", *messages])))
         for port, inp in zip(item.inputs, node.inputs, strict=True):
@@ -138,7 +146,7 @@ class FlowScene(QGraphicsScene):
         self.show_states()
 
     def _add_node(self, node: StudioNode) -> None:
-        item = self.nodes[node] = NodeItem(node, self._follow)
+        item = self.nodes[node] = NodeItem(node)
         self.ports |= {each.port: each for each in (*item.inputs, *item.outputs)}
         self.addItem(item)
         self.rearranged.emit()
@@ -166,11 +174,10 @@ class FlowScene(QGraphicsScene):
             self.select([])  # All at once, for each change of selection looks at every node.
         self.removeItem(item)
 
-    def _follow(self, item: NodeItem) -> None:
-        if self._runs.has(item.node):
-            for wire in self.document.flow.wires_at([item.node]):
-                if wire in self.wires:
-                    self._route(wire)
+    def _follow(self, moved: list[StudioNode]) -> None:
+        for wire in self.document.flow.wires_at(filter(self._runs.has, moved)):
+            if wire in self.wires:
+                self._route(wire)
         self.rearranged.emit()
 
     def _route(self, wire: Wire) -> None:
@@ -179,5 +186,6 @@ class FlowScene(QGraphicsScene):
     def _on_changed(self, owner: object, attribute: str) -> None:
         if isinstance(owner, StudioNode) and attribute == "position":
             self.nodes[owner].setPos(QPointF(*owner.position))
+            self._follow([owner])
         elif isinstance(owner, StudioNode) and attribute != "values":
             self._show_node(owner)

@@ -1,7 +1,9 @@
 """Running the open flow in the background."""
 
+import ctypes
 import datetime
 import gc
+import platform
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
@@ -237,9 +239,15 @@ class Runs(Results):
         closed, self._runner, self._watched = self._runner, self._document.flow.runner, None
         self.cancel()
         # In its turn, after any step that is still ending.
-        self.work_lane.submit(closed.forget, lambda _: _give_back_memory(), self.failed.emit)
+        self.work_lane.submit(closed.forget, self._give_back_memory, self.failed.emit)
+
+    def _give_back_memory(self, _: None) -> None:
+        gc.collect()  # Closed panes and viewers hold their tables in cycles.
+        self.work_lane.submit(_release_free_memory, lambda _: None, self.failed.emit)
 
 
-def _give_back_memory() -> None:
-    gc.collect()  # Closed panes and viewers hold their tables in cycles.
+def _release_free_memory() -> None:
+    """The allocators would keep it for later."""
     pa.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

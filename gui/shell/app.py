@@ -1,6 +1,8 @@
 """Starting the window."""
 
 import sys
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from qtpy.QtCore import QTimer
@@ -53,7 +55,11 @@ def start(path: Path | None = None, example: bool = False) -> tuple[QApplication
             elif example:
                 window.flows.open_example(example_flows()[0])
 
+    def prepare_preview() -> None:
+        """While the user reads the welcome, and not in the pause that their first file makes."""
+        load = partial(import_module, ".preview_panel", __package__)
+        window.runs.view_lane.submit(load, lambda _: window.preview, window.runs.failed.emit)
+
     QTimer.singleShot(0, open_first)
-    # While the user reads the welcome, and not in the pause that their first file makes.
-    QTimer.singleShot(_PAINTED_MS, window, lambda: window.preview)
+    QTimer.singleShot(_PAINTED_MS, window, prepare_preview)
     return app, window

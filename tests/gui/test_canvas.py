@@ -110,6 +110,18 @@ def test_a_node_dropped_on_a_wire_goes_in_between(opened):
     ]
 
 
+def test_wires_follow_a_node_as_it_is_dragged_put_back_and_given_a_comment(opened):
+    def check_wires():
+        for (out, _), item in opened.scene.wires.items():
+            assert item.contains(opened.scene.ports[out].scenePos() + QPointF(0, 1))
+
+    opened.drag(start := opened.at(opened.bins), start + QPoint(150, 10), midway=check_wires)
+    opened.keys("Ctrl+Z")
+    check_wires()
+    opened.window.document.set(opened.bins, "comment", "One\nTwo\nThree")
+    check_wires()
+
+
 def test_rubber_band_cut_and_paste_into_another_flow(opened):
     opened.drag(QPoint(5, 5), opened.at(opened.data) + QPoint(20, 100))
     assert opened.scene.selected_nodes() == [opened.data, opened.bins]

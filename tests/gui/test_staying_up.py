@@ -37,7 +37,7 @@ def test_a_model_has_no_headings_past_its_ends(user):
 
 
 def test_an_exception_in_an_override_is_reported_and_qt_gets_an_answer(opened, qtbot):
-    item = NodeItem(opened.bins, lambda item: None)
+    item = NodeItem(opened.bins)
     del item._height
     with qtbot.captureExceptions() as caught:
         assert item.boundingRect() == QRectF()
