@@ -25,9 +25,12 @@ class Cells:
 
 
 def add_chart_sheet(book: Any, title: str, charts: Sequence[Chart]) -> None:
-    """The charts one under another, and their figures on a sheet after it. Once for a workbook."""
+    """The charts one under another, and their figures on a hidden sheet. Once for a workbook."""
     sheet, data = book.add_worksheet(title), book.add_worksheet(_DATA_SHEET)
     data.set_column(0, 0, 30)
+    data.hide()  # Printed, it would run to dozens of pages.
+    rows = len(charts) * _ROWS_PER_CHART
+    sheet.set_h_pagebreaks([*range(2 * _ROWS_PER_CHART, rows, 2 * _ROWS_PER_CHART)])
     row = 0
     for number, chart in enumerate(charts):
         write_text(data, row, 0, chart.title)

@@ -2,14 +2,19 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..base.decimals import written
 from ..base.words import counted, listed, quoted
 from ..binning.fitted.column import FittedColumn
+from ..binning.fitted.labels import BLANK_LABEL
 from ..binning.modes import MODES
 from ..binning.settings import BinningOptions
+from ..columns.numbers import Array
 from ..settings.parameters import Kind, Parameter
 from . import wording as w
 from .measures import DatasetReport, Report
+from .segments import Segments
 from .wording import Heading, Table
 
 _MOST_COLUMNS_NAMED, _MOST_VALUES_NAMED = 500, 30
@@ -18,6 +23,10 @@ _MOST_COLUMNS_NAMED, _MOST_VALUES_NAMED = 500, 30
 def about_table(report: Report) -> Table:
     transform, target, segments = report.transform, report.target, report.segments
     facts = {each.title: _of_dataset(report, each) for each in report.datasets}
+    if segments and segments.period:
+        stops = np.cumsum([report.datasets[at].rows for at in segments.datasets])
+        for at, codes in zip(segments.datasets, np.split(segments.codes, stops), strict=False):
+            facts[report.datasets[at].title] += _span(segments, codes)
     facts["Made on"] = report.made_on.isoformat()
     facts["Target"] = quoted(target.name) if target else "None"
     if target and report.has_event:
@@ -54,6 +63,13 @@ def _of_dataset(report: Report, dataset: DatasetReport) -> str:
     if dataset.has_target and report.has_event:
         parts.append(f"event rate {w.EVENT_RATE.written(whole.event_rates[0])}")
     return ", ".join(parts)
+
+
+def _span(segments: Segments, codes: Array) -> str:
+    """The first and last period of these rows, which tells a later hold-out from a random one."""
+    held = [segments.labels[code] for code in np.flatnonzero(np.bincount(codes))]
+    held = [each for each in held if each != BLANK_LABEL]
+    return f", dated {' to '.join(dict.fromkeys([held[0], held[-1]]))}" if held else ""
 
 
 def _hand_edits(column: FittedColumn) -> str:

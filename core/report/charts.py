@@ -114,8 +114,10 @@ def score_chart(report: Report, scores: ScoreReport, dataset: int) -> Chart:
     own = scores.performances[dataset]
     parts = [("Rows", own.measures.weights, "bar")]
     if own.has_both_classes:
-        parts = [("Non-events", own.measures.non_events, "bar")]
-        parts.append(("Events", own.measures.events, "line"))
+        assert report.target
+        target, event = report.target.name, report.target.event
+        parts = [(f"{target} is not {event}", own.measures.non_events, "bar")]
+        parts.append((f"{target} is {event}", own.measures.events, "line"))
     series = [
         Series(name, shares / (shares.sum() or 1), positions=sides, tone=tone, opacity=0.6)
         for name, amounts, tone in parts

@@ -6,11 +6,12 @@ import numpy as np
 
 from ..base.words import counted, listed, quoted
 from . import wording as w
+from .columns import ColumnReport
 from .measures import Report
 from .order import Order
 from .scores import ScoreReport
 
-_MOST_NAMED = 6
+_MOST_NAMED, _MOST_MOVES = 6, 2
 
 
 def findings(report: Report) -> list[str]:
@@ -46,8 +47,18 @@ def _of_scores(scores: ScoreReport) -> Iterator[str]:
             if each.has_both_classes
         )
         yield f"The scores have a Gini of {first.gini:.3f} and a KS of {first.ks:.3f}{held_out}."
+    yield _of_cut_off(scores)
     if later and (stability := scores.stability(scores.bands[1])) >= w.SOME_DRIFT:
         yield f"The scores themselves have drifted (stability index {stability:.2f})."
+
+
+def _of_cut_off(scores: ScoreReport) -> str:
+    outcomes = []
+    for performance in scores.performances:
+        accepted = performance.accepted(scores.cut_off)
+        rate = f", with an event rate of {accepted.event_rate:.1%}"
+        outcomes.append(f"{accepted.share:.1%}{rate * bool(np.isfinite(accepted.event_rate))}")
+    return f"A cut-off of {scores.cut_off} accepts {'; in the second dataset, '.join(outcomes)}."
 
 
 def _of_predictors(report: Report) -> Iterator[str]:
@@ -72,7 +83,7 @@ def _of_predictors(report: Report) -> Iterator[str]:
 def _of_order(report: Report) -> Iterator[str]:
     if not report.has_hold_out:
         if report.has_rates:
-            yield "The second dataset has no such target, so its rates were not checked."
+            yield "The second dataset has no outcomes to compare, so its rates were not checked."
         return
     breaks, wavers, holds, unknown = (
         [each.name for each in report.columns if each.order is order]
@@ -81,10 +92,9 @@ def _of_order(report: Report) -> Iterator[str]:
     start = "In the second dataset the order of the rates"
     if breaks:
         yield f"{start} breaks down for {_named(breaks)}, by more than chance."
-    if wavers:
-        yield f"{'It also' if breaks else start} differs for {_named(wavers)}, but within chance."
-    if holds and not (breaks or wavers or unknown):
-        yield f"{start} holds for every column."
+    elif holds or wavers:
+        checked = " that could be checked" * bool(unknown)
+        yield f"{start} holds for every column{checked}{', within chance' * bool(wavers)}."
     if unknown:
         yield f"There are too few rows or bins to check the order of rates for {_named(unknown)}."
 
@@ -97,8 +107,27 @@ def _of_drift(report: Report) -> Iterator[str]:
         yield f"{_named(large)} drifted so far that the bins should be refitted."
     if some:
         yield f"{_named(some)} drifted a little, which is worth watching."
+    for column in [each for each in report.columns if each.name in large + some][:_MOST_MOVES]:
+        yield _largest_move(column)
     if not (some or large or _unplaced(report)):
         yield "Every column's bins hold much the same shares of rows in both datasets."
+
+
+def _largest_move(column: ColumnReport) -> str:
+    moves = [
+        (part, own.title, each.title, before, after)
+        for own in column.groups
+        if own.second and own.second.rows.any()
+        for part, each, before, after in zip(
+            own.first.stability_parts(own.second),
+            own.binning.bins,
+            own.first.shares,
+            own.second.shares,
+            strict=True,
+        )
+    ]
+    _, name, title, before, after = max(moves)
+    return f"In {quoted(name)}, the share of {quoted(title)} went from {before:.1%} to {after:.1%}."
 
 
 def _of_segments(report: Report) -> Iterator[str]:

@@ -45,7 +45,7 @@ def terms_table(card: Scorecard) -> Table:
             + [each.information_value for each in card.left_out],
             COEFFICIENT: [each.coefficient for each in card.columns] + gaps,
             Heading("Range of points"): [
-                *(f"{each.min():,} to {each.max():,} ({np.ptp(each):,} apart)" for each in points),
+                *(f"{each.min():,} to {each.max():,}" for each in points),
                 *(f"Left out. {each.reason}" for each in card.left_out),
             ],
         },
@@ -75,9 +75,9 @@ def cut_off_table(report: Report, scores: ScoreReport) -> Table:
         Heading("Share accepted", "percent"): [each.share for each in accepted],
     }
     if report.has_event:
-        table[Heading("Their event rate", "percent")] = [each.event_rate for each in accepted]
+        table[Heading("Event rate if accepted", "percent")] = [each.event_rate for each in accepted]
         refused = [each.refused_event_rate for each in accepted]
-        table[Heading("That of the rest", "percent")] = refused
+        table[Heading("Event rate if refused", "percent")] = refused
     return Table("Cut-off", table)
 
 

@@ -47,6 +47,7 @@ def measure_scores(
         if target:  # Predicted and actual rates must be of the same rows.
             predicted[~target.known] = np.nan
         bands.append(Measures(total_bins(own, len(starts) + 1, target, rows.weights, predicted)))
+    cut_off = card.cut_off if cut_off is None else cut_off
     return ScoreReport(
         card,
         performances,

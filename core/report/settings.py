@@ -4,6 +4,7 @@ from typing import Annotated
 
 from ..binning.shared_settings import EventParameter
 from ..columns.periods import Period
+from ..scorecard.settings import FURTHEST_CUT_OFF
 from ..settings.date_parameters import PERIODS
 from ..settings.parameters import About, Kind
 from ..transforms.new_data import NewDataOptions
@@ -45,10 +46,11 @@ class ReportOptions(NewDataOptions, frozen=True, kw_only=True):
         About(
             Kind.WHOLE,
             "Cut-off",
-            "For a scorecard: the least score that is accepted. It can be dragged in the report.",
-            low=-(10**9),
-            high=10**9,
+            "For a scorecard: the least score that is accepted. If the scorecard has none, it is "
+            "where the classes are furthest apart.",
+            low=-FURTHEST_CUT_OFF,
+            high=FURTHEST_CUT_OFF,
             advanced=True,
-            placeholder="Where the classes are furthest apart",
+            placeholder="The scorecard's own",
         ),
     ] = None

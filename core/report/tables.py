@@ -82,10 +82,10 @@ def bins_table(report: Report, groups: Sequence[BinsReport] | None = None) -> Ta
         table |= {heading.second: each for heading, each in second.items() if heading != w.EVENTS}
         parts = gathered(lambda each: each.second and each.first.stability_parts(each.second))
         table[Heading("Part of stability index", "ratio")] = parts
-    # The two rates are there to be compared, so they stand side by side.
-    rate, order = rate_heading(report), list(table)
-    if rate.second in table:
-        order.insert(order.index(rate) + 1, order.pop(order.index(rate.second)))
+    # The two rates, or else the two shares, are there to be compared, so they stand side by side.
+    paired, order = rate_heading(report) if report.has_hold_out else w.SHARE, list(table)
+    if paired.second in table:
+        order.insert(order.index(paired) + 1, order.pop(order.index(paired.second)))
     if report.scores:
         table[w.POINTS] = [each.value for own in sets for each in own.bins]
         order.insert(order.index(w.ROWS), w.POINTS)

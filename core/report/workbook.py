@@ -16,7 +16,8 @@ from .wording import LARGE_DRIFT, Table
 
 _MOST_CHARTS = 200
 _NOTES_WIDTH, _LINE_POINTS = 100, 15
-_FORMATS = {"percent": "0.0%", "ratio": "#,##0.000", "amount": "#,##0.000"}
+# Each ends in a space as wide as a bracket, which parts a figure from the words to its right.
+_FORMATS = {"percent": "0.0%_)", "ratio": "#,##0.000_)", "amount": "#,##0.000_)"}
 
 
 def report_workbook(report: Report) -> bytes:
@@ -85,6 +86,14 @@ def _write_notes(book: Any, report: Report, sheets: list[Table]) -> None:
 
 
 def _write_table(book: Any, table: Table) -> Any:
-    fractions = (each for each in table.columns if table.frame[each.title].dtype.kind == "f")
-    formats = {each.title: _FORMATS[each.style] for each in fractions}
-    return write_sheet(book, table.title, table.frame, formats)
+    figures = {h.title: h.style for h in table.columns if table.frame[h.title].dtype.kind in "iuf"}
+    formats = {
+        title: _FORMATS[style] if table.frame[title].dtype.kind == "f" else "#,##0_)"
+        for title, style in figures.items()
+    }
+    sheet = write_sheet(book, table.title, table.frame, formats)
+    for at, title in enumerate(table.frame.columns):
+        look = {"bold": True, "bottom": 1, "align": "right" if title in figures else "left"}
+        write_text(sheet, 0, at, title, book.add_format(look))
+    sheet.repeat_rows(0)
+    return sheet

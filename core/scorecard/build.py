@@ -79,6 +79,7 @@ def fit_scorecard(dataset: pd.DataFrame, bins: ITransform, options: ScorecardOpt
         intercept=intercept,
         add_points=options.add_points,
         add_reasons=options.add_reasons,
+        cut_off=options.cut_off,
         columns=columns,
         left_out=left_out,
     )

@@ -11,7 +11,7 @@ from msgspec.structs import astuple, replace
 
 from ..base.decimals import written
 from ..base.progress import tracked
-from ..base.words import counted, listed, quoted
+from ..base.words import counted, joined, listed, quoted
 from ..binning.fitted.bins import Bin, Binning
 from ..binning.fitted.column import FittedColumn, Inputs
 from ..binning.fitted.export import rule_of
@@ -25,7 +25,8 @@ from ..columns.row_groups import group_title
 from ..transforms.protocol import require, require_names
 from ..transforms.rules import ByNumber, Recipe, Rule, call
 
-SCORE, PROBABILITY = "score", "probability"
+SCORE, PROBABILITY, DECISION = "score", "probability", "decision"
+DECISIONS = ("Refuse", "Accept")
 REASONS = ("reason_1", "reason_2", "reason_3")
 
 Why: TypeAlias = Literal["chosen", "flat", "weak", "leak", "repeats", "contrary"]
@@ -99,6 +100,7 @@ class Scorecard(TransformWithBins, frozen=True, kw_only=True, tag="scorecard"):
     intercept: float
     add_points: bool
     add_reasons: bool
+    cut_off: int | None = None
     columns: list[ScoredColumn]
     left_out: list[LeftOut]
 
@@ -122,6 +124,9 @@ class Scorecard(TransformWithBins, frozen=True, kw_only=True, tag="scorecard"):
         places = [each.place(inputs) for each in tracked(self.fitted)]
         scores = self.scores(places)
         made: dict[str, Any] = {SCORE: scores, PROBABILITY: self.scaling.probabilities(scores)}
+        if self.cut_off is not None:
+            is_accepted = (scores >= self.cut_off).view(np.int8)
+            made[DECISION] = pd.Series(DECISIONS, dtype="str").array.take(is_accepted)
         if self.add_points:
             for column, own in zip(self.columns, places, strict=True):
                 made[column.fitted.new_name] = column.points[own]
@@ -142,6 +147,9 @@ class Scorecard(TransformWithBins, frozen=True, kw_only=True, tag="scorecard"):
         log_odds = call("divide", call("subtract", score, self.scaling.offset), self.scaling.factor)
         chance = call("divide", 1, call("add", 1, call("exp", log_odds)))
         made: list[tuple[str, Rule]] = [(SCORE, score), (PROBABILITY, chance)]
+        if self.cut_off is not None:
+            decision = ByNumber(of=score, edges=[self.cut_off], closed="left", results=DECISIONS)
+            made.append((DECISION, decision))
         if self.add_points:
             made += zip((each.new_name for each in self.fitted), points, strict=True)
         if self.add_reasons:
@@ -176,25 +184,37 @@ class Scorecard(TransformWithBins, frozen=True, kw_only=True, tag="scorecard"):
 
     def describe(self) -> str:
         names = listed((each.name for each in self.fitted), most=8)
-        base, odds, pdo = map(written, astuple(self.scaling))
         weighted = f", weighted by {quoted(self.weight)}" if self.weight else ""
+        count = counted(len(self.columns), "column")
+        return f"A scorecard of {count}{weighted}: {names}. {self.describe_scores()}"
+
+    def describe_scores(self) -> str:
+        base, odds, pdo = map(written, astuple(self.scaling))
+        accepted = "" if self.cut_off is None else f" {self.cut_off} or more is accepted."
         return (
-            f"A scorecard of {counted(len(self.columns), 'column')}{weighted}: {names}. The higher "
-            f"the score, the less likely that {quoted(self.target)} is {quoted(self.event)}. A "
-            f"score of {base} means odds of {odds} to 1 against, and each {pdo} points double them."
+            f"The higher the score, the less likely that {quoted(self.target)} is "
+            f"{quoted(self.event)}. A score of {base} means odds of {odds} to 1 against, and each "
+            f"{pdo} points double them.{accepted}"
         )
 
     def details(self) -> pd.DataFrame:
-        """The points table. It has a row for whatever new data may hold, blanks too."""
+        """The points table. One row has the codes, blanks and categories that no row held."""
         rows = []
         for column in self.columns:
             name = column.fitted.name
             for binning in column.fitted.binnings:
                 group, evidence = group_title(binning.group), binning.measures.weights_of_evidence
-                rows += [
-                    (name, group, b.title, b.value, b.totals.rows, own, _in_full(binning, b))
-                    for b, own in zip(binning.bins, evidence.tolist(), strict=True)
-                ]
+                unmet = []
+                for b, own in zip(binning.bins, evidence.tolist(), strict=True):
+                    if b.totals.rows or b.kind == "regular" or b.name:
+                        held = _in_full(binning, b)
+                        rows.append((name, group, b.title, b.value, b.totals.rows, own, held))
+                    else:
+                        unmet.append(b.title)
+                if unmet:
+                    rows.append(
+                        (name, group, joined(unmet, "or", len(unmet)), column.neutral, 0, 0.0, "")
+                    )
             if column.fitted.within:
                 rows.append((name, "not seen in fitting", "any value", column.neutral, 0, 0.0, ""))
         headings = ["Column", "Group", "Bin", "Points", "Rows", "Weight of evidence", "It holds"]

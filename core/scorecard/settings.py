@@ -7,6 +7,7 @@ from ..base.words import folded, listed
 from ..columns.selection import read_selection
 from ..settings.parameters import About, Kind, Settings
 
+FURTHEST_CUT_OFF = 10**9
 _LARGEST = 1_000_000
 
 
@@ -69,6 +70,18 @@ class ScorecardOptions(Settings, frozen=True, kw_only=True):
             "Binned columns that must not count, however well they predict.",
             placeholder="None",
             reader=read_selection,
+        ),
+    ] = None
+    cut_off: Annotated[
+        int | None,
+        About(
+            Kind.WHOLE,
+            "Cut-off",
+            "The least score that is accepted. It adds a column of decisions. Bin Report helps to "
+            "choose it.",
+            low=-FURTHEST_CUT_OFF,
+            high=FURTHEST_CUT_OFF,
+            placeholder="None",
         ),
     ] = None
     add_points: Annotated[

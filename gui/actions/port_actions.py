@@ -15,10 +15,13 @@ from binstudio.core.formulas.dialects import DIALECTS
 from binstudio.core.report.columns import BinsReport
 from binstudio.core.report.measures import Report
 from binstudio.core.scorecard.card import Scorecard
+from binstudio.core.scorecard.settings import ScorecardOptions
+from binstudio.core.settings.parameters import Settings
 from binstudio.core.summary.summarize import Summary
 from binstudio.nodes.experiment import declaration_of, node_of
 from binstudio.nodes.node import Carries, Payload, StudioNode
 
+from ..session.document import Document
 from ..session.runs import Runs
 from ..visualize.viewer import Viewer, transform_view
 from ..widgets.basic import action
@@ -32,9 +35,9 @@ class PortActions(QObject):
     bins_wanted = Signal(object, str, object)
     """With the node that fitted them, their column and their group."""
 
-    def __init__(self, window: QWidget, runs: Runs, flows: FlowActions) -> None:
+    def __init__(self, window: QWidget, document: Document, runs: Runs, flows: FlowActions) -> None:
         super().__init__(window)
-        self._window, self._runs, self._flows = window, runs, flows
+        self._window, self._document, self._runs, self._flows = window, document, runs, flows
         self.saving = Saving(window, runs, flows)
         self._copying = Copying(window, runs, self.saving)
         self._viewed: dict[Viewer, bytes] = {}
@@ -88,6 +91,9 @@ class PortActions(QObject):
         if isinstance(report := outcome.result.view, Report):
             view = ReportView(report, lambda shown: save(view, node.name, shown))
             view.opened.connect(lambda bins: self._open_bins(node, bins, view.window()))
+            view.cut_off_chosen.connect(
+                lambda score: self._keep_cut_off(node, score, view.window())
+            )
         elif isinstance(carried, Scorecard):
             view = PointsView(carried)
         elif isinstance(summary := outcome.result.view, Summary):
@@ -104,16 +110,35 @@ class PortActions(QObject):
         viewer.finished.connect(lambda: self._viewed.pop(viewer, None))
 
     def _open_bins(self, node: StudioNode, bins: BinsReport, viewer: QWidget) -> None:
-        """A transformation comes in by a node's first input, so that leads to where it was made."""
-        while self._runs.has(node) and node.inputs and node.settings_type is not BinningOptions:
-            if (source := node.flow.connected_output(node.inputs[0])) is None:
-                break
-            node = node_of(source)
-        if self._runs.has(node) and node.settings_type is BinningOptions:
-            self.bins_wanted.emit(node, bins.column, bins.binning.group)
+        if fitter := self._maker(node, BinningOptions):
+            self.bins_wanted.emit(fitter, bins.column, bins.binning.group)
             viewer.close()
         else:
             self._tell("These bins were not made in this flow, so it cannot edit them.", viewer)
+
+    def _keep_cut_off(self, report: StudioNode, cut_off: int, viewer: QWidget) -> None:
+        """A scorecard that was loaded from a file cannot change, so then the report keeps it."""
+        if not self._runs.has(report):
+            self._tell("That node is no longer in the flow.", viewer)
+        elif builder := self._maker(report, ScorecardOptions):
+            self._document.edit(report, {"cut_off": None})
+            self._document.edit(builder, {"cut_off": cut_off})
+            self._tell(f"{builder.name} now accepts scores of {cut_off} or more.", viewer)
+        else:
+            self._document.edit(report, {"cut_off": cut_off})
+            self._tell(
+                f"{report.name} keeps this cut-off. The saved scorecard is as it was.", viewer
+            )
+
+    def _maker(self, node: StudioNode, settings_type: type[Settings]) -> StudioNode | None:
+        """A transformation comes in by a node's first input, so that leads to where it was made."""
+        while self._runs.has(node):
+            if node.settings_type is settings_type:
+                return node
+            if not (node.inputs and (source := node.flow.connected_output(node.inputs[0]))):
+                break
+            node = node_of(source)
+        return None
 
     def _mark_outdated(self) -> None:
         for viewer, key in self._viewed.items():

@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
         self.properties = PropertiesPane(self.document, self.runs)
         self.flows = FlowActions(self, self.document, self.runs, self.canvas)
         self.title_bar = TitleBar(self.document, self.flows.use_own_file)
-        self.ports = PortActions(self, self.runs, self.flows)
+        self.ports = PortActions(self, self.document, self.runs, self.flows)
         self.nodes = NodeActions(self.canvas, self.runs, self.flows, self.ports)
         targets = MenuTargets(
             self.document,

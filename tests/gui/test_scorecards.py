@@ -77,6 +77,19 @@ def test_a_dragged_cut_off_changes_the_share_accepted_and_is_saved(scoring, tmp_
     assert f"Cut-off {part.cut_off.value()}" in page and after[1] in page and "loans.csv" in page
 
 
+def test_a_cut_off_chosen_in_the_report_decides_each_scored_row(scoring):
+    view = shown(scoring, "report")
+    view.findChild(PerformanceView).cut_off.setValue(540)
+    assert "A cut-off of 540 accepts" in scoring.texts(view.findings)
+    scoring.press("Use This Cut-off", view)
+    view.window().close()
+    scoring.settle()
+    scoring.keys("F5")
+    scored = scoring.flow.find("card").outputs[0].val.payload
+    assert (scored["decision"] == "Accept").tolist() == (scored["score"] >= 540).tolist()
+    assert shown(scoring, "report").findChild(PerformanceView).cut_off.value() == 540
+
+
 def test_the_ranking_sorts_and_opens_a_column_in_the_editor(scoring):
     view = shown(scoring, "report")
     tab(scoring, view, "By opened")

@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
+from qtpy.QtCore import Signal
 from qtpy.QtWidgets import QSpinBox, QWidget
 
 from binstudio.core.report import charts, score_tables
 from binstudio.core.report.measures import Report
 from binstudio.core.report.scores import ScoreReport
 from binstudio.core.scorecard.card import Scorecard
+from binstudio.core.scorecard.settings import FURTHEST_CUT_OFF
 
-from ...widgets.basic import STRETCH, Choice, column, holding, label, named, row
+from ...widgets.basic import STRETCH, Choice, button, column, holding, label, named, row
 from ...widgets.chart_view import ChartView
 from .figures import FiguresView, abreast
-
-_FURTHEST_CUT_OFF = 10**9
 
 
 class PointsView(QWidget):
@@ -34,7 +34,7 @@ class PointsView(QWidget):
     def show_card(self, card: Scorecard) -> None:
         if card is not self._card:
             self._card = card
-            self._said.setText(card.describe())
+            self._said.setText(card.describe_scores())
             self.points.show_figures(score_tables.points_table(card))
             self.terms.show_figures(score_tables.terms_table(card))
 
@@ -49,6 +49,9 @@ class PointsView(QWidget):
 
 
 class PerformanceView(QWidget):
+    chosen = Signal(int)
+    """With a cut-off to keep."""
+
     def __init__(self, report: Report, scores: ScoreReport) -> None:
         super().__init__()
         self._report, self._scores = report, scores
@@ -60,14 +63,16 @@ class PerformanceView(QWidget):
         else:
             roc.show_message("A ROC curve needs a target of two classes.")
         self.cut_off = named(QSpinBox(), "Cut-off")
-        self.cut_off.setRange(-_FURTHEST_CUT_OFF, _FURTHEST_CUT_OFF)
+        self.cut_off.setRange(-FURTHEST_CUT_OFF, FURTHEST_CUT_OFF)
         self.cut_off.setValue(scores.cut_off)
         self.cut_off.setKeyboardTracking(False)
         self.dataset = Choice("Dataset drawn", 12)
         self.dataset.offer([each.title for each in report.datasets], len(report.datasets) - 1)
         self.dataset.setEnabled(len(report.datasets) > 1)
-        hint = label("Drag the cut-off, or type it:", "quiet")
-        controls = row(self.dataset, STRETCH, hint, self.cut_off, *self.spread.buttons())
+        self.cut_off.setToolTip("Drag the line in the chart, or type a score.")
+        self.keep = button("Use This Cut-off", lambda: self.chosen.emit(self.cut_off.value()))
+        self.keep.setToolTip("Keep it in the flow, so that each scored row gets a decision.")
+        controls = row(self.dataset, STRETCH, self.cut_off, self.keep, *self.spread.buttons())
         left = column(row(STRETCH, *roc.buttons()), roc, summary.just_tall_enough())
         right = column(controls, self.spread, self.accepted.just_tall_enough())
         self.setLayout(abreast(left, right, (1, 1), margin=12))

@@ -6,18 +6,19 @@ from qtpy.QtCore import Signal
 from qtpy.QtWidgets import QTabWidget, QWidget
 
 from binstudio.core.report.about import about_table, settings_table
-from binstudio.core.report.findings import findings
 from binstudio.core.report.measures import Report
 
-from ...widgets.basic import button, column, holding, label, menu_text, named, row
+from ...widgets.basic import button, column, holding, menu_text, named, row
 from .columns import ColumnsView, SegmentsView
 from .figures import FiguresView
+from .findings import FindingsView
 from .scorecard import PerformanceView, PointsView, gains_view
 
 
 class ReportView(QWidget):
     opened = Signal(object)
     """With a BinsReport whose bins the user wants to edit."""
+    cut_off_chosen = Signal(int)
 
     def __init__(self, report: Report, save: Callable[[Report], object]) -> None:
         super().__init__()
@@ -33,9 +34,10 @@ class ReportView(QWidget):
             self._add(f"By {report.segments.name[:30]}", lambda: SegmentsView(report))
         self._add("About", self._about)
         self.save = button("Save Report...", lambda: save(self._report))
-        top = row(label(" ".join(findings(report)), wrap=True), self.save, spacing=16)
-        top.setStretch(0, 1)
-        self.setLayout(layout := column(top, self.tabs, margin=12, spacing=8))
+        self.findings = FindingsView()
+        self.findings.show_report(report)
+        self.tabs.setCornerWidget(holding(row(self.save, margin=2)))
+        self.setLayout(layout := column(self.findings, self.tabs, margin=12, spacing=8))
         layout.setStretch(1, 1)
         self.tabs.currentChanged.connect(self._make)
         self._make(0)
@@ -50,10 +52,12 @@ class ReportView(QWidget):
             layout.addWidget(make())
 
     def _performance(self, view: PerformanceView) -> QWidget:
-        def keep(cut_off: int) -> None:
+        def follow(cut_off: int) -> None:
             self._report = self._report.with_cut_off(cut_off)
+            self.findings.show_report(self._report)
 
-        view.cut_off.valueChanged.connect(keep)
+        view.cut_off.valueChanged.connect(follow)
+        view.chosen.connect(self.cut_off_chosen)
         return view
 
     def _columns(self) -> QWidget:

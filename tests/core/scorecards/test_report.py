@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from binstudio.core import group_data_into_bins, read_table
+from binstudio.core.report.about import about_table
+from binstudio.core.report.findings import findings
 from binstudio.core.report.measures import bin_report
 from binstudio.core.report.save import save_report
 from binstudio.core.report.settings import ReportOptions
@@ -46,6 +48,20 @@ def test_the_figures_match_a_table_worked_by_hand(loans):
     assert x["Stability index"] == pytest.approx(0.3 * log(0.7 / 0.4) - 0.3 * log(0.3 / 0.6))
     assert (x["Strength"], x["Drift"]) == ("Strong", "Large drift: refit")
     assert (noise["Strength"], noise["Drift"]) == ("Not predictive", "Stable")
+
+
+def test_a_drift_is_traced_to_the_bin_that_moved_most(loans):
+    said = findings(report_of(loans, loans.assign(x=[1] * 90 + [9] * 10)))
+    assert 'In "x", the share of "over 5" went from 60.0% to 10.0%.' in said
+
+
+def test_the_periods_of_each_dataset_are_stated(loans):
+    _, bins = group_data_into_bins(loans, target="y")
+    first = loans.assign(on=pd.to_datetime(["2025-01-05", "2025-11-20", None, None] * 25))
+    options = ReportOptions(over="on", period="quarter")
+    report = bin_report(bins, first, options, loans.assign(on=pd.Timestamp("2026-02-01")))
+    stated = about_table(report).frame["Is"]
+    assert stated[0].endswith("dated 2025-Q1 to 2025-Q4") and stated[1].endswith("dated 2026-Q1")
 
 
 def test_blanks_are_counted_and_an_amount_gets_its_means():

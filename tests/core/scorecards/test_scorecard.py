@@ -69,6 +69,20 @@ def test_reasons_are_the_columns_furthest_below_their_average(loans):
         assert scored.filter(like="reason_").loc[at].dropna().tolist() == worst
 
 
+def test_a_score_on_the_cut_off_is_accepted(loans):
+    scores = build_scorecard(loans, bins_of(loans))[0]["score"]
+    scored, _ = build_scorecard(loans, bins_of(loans), cut_off=(least := int(scores[0])))
+    assert scored["decision"].tolist() == ["Accept" if s >= least else "Refuse" for s in scores]
+
+
+def test_codes_that_a_column_never_held_share_one_row_of_the_points(loans):
+    _, card = build_scorecard(loans, bins_of(loans, special_values=[-1, 999]), add_points=True)
+    unmet = card.details().query("Column == 'age' and Rows == 0")
+    assert unmet["Bin"].tolist() == ["code -1, code 999 or blank"]
+    scored = card.apply(loans.head(3).assign(age=[-1, 999, np.nan]))
+    assert scored["age_points"].tolist() == unmet["Points"].tolist() * 3
+
+
 def test_each_reason_to_leave_a_column_out(loans):
     rng = np.random.default_rng(1)
     skill, luck = rng.normal(size=(2, len(loans)))
