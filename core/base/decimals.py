@@ -1,5 +1,6 @@
 """Numbers as a person reads them: 0.1 is one tenth, whatever the bits say."""
 
+import math
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -42,21 +43,21 @@ def is_whole(value: Number) -> bool:
 
 def written(value: Number) -> str:
     """Every digit, with no ".0", and an exponent only where the zeros would be uncountable."""
-    if isinstance(value, int) or (np.isfinite(value) and is_whole(value)):
+    if isinstance(value, int) or is_whole(value):
         return str(int(value))
-    if 1e-9 <= abs(value) < 1:
+    if 1e-9 <= abs(value) < 1e-4:
         return np.format_float_positional(value, trim="-")
     return repr(float(value))
 
 
 def shortened(value: Number, digits: int = 6) -> Number:
     """To so many significant digits, but never dropping one before the decimal point."""
-    if not np.isfinite(float(value)) or is_whole(value):
+    if not math.isfinite(value) or is_whole(value):
         return value
     if 10 ** (digits - 1) <= abs(value) < WIDEST_WHOLE:
         return float(round(value))
     short = float(f"{value:.{digits}g}")
-    return short if np.isfinite(short) else value
+    return short if math.isfinite(short) else value
 
 
 def as_float64(values: NDArray[Any]) -> NDArray[np.float64]:

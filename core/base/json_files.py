@@ -14,6 +14,9 @@ from .words import quoted
 
 T = TypeVar("T")
 
+# Nobody reads more by eye, and indenting nearly triples it.
+_MOST_BYTES_INDENTED = 2_000_000
+
 
 @dataclass(frozen=True)
 class JsonFormat:
@@ -27,7 +30,9 @@ class JsonFormat:
     def encode(self, record: object) -> bytes:
         header = {"format": f"binstudio.{self.noun}", "version": self.version}
         content = msgspec.json.encode(header | msgspec.to_builtins(record))
-        content = msgspec.json.format(content, indent=2) + b"\n"
+        if len(content) <= _MOST_BYTES_INDENTED:
+            content = msgspec.json.format(content, indent=2)
+        content += b"\n"
         limits.check(len(content), limits.JSON_BYTES, f"The {self.noun} would take", "bytes")
         return content
 

@@ -23,6 +23,8 @@ def thresholds(edges: Sequence[Number], dtype: np.dtype[Any], closed: Closed) ->
         wholes = [math.floor(e) if closed == "right" else math.ceil(e) - 1 for e in edges]
         inside = [min(whole, held.max) for whole in wholes if whole >= held.min]
         return len(edges) - len(inside), np.array(inside, dtype)
+    if dtype == np.float64 and closed == "right" and {*map(type, edges)} == {float}:
+        return 0, np.array(edges, dtype)
     with np.errstate(over="ignore"):
         nearest = np.array(edges, np.float64).astype(dtype)
         as_read = as_float64(nearest)
@@ -36,7 +38,8 @@ def thresholds(edges: Sequence[Number], dtype: np.dtype[Any], closed: Closed) ->
 def count_below(ascending: Array, edges: Sequence[Number], closed: Closed) -> Array:
     """How many of these sorted values lie on the lower side of each edge."""
     below_all, limits = thresholds(edges, ascending.dtype, closed)
-    return np.concatenate([np.zeros(below_all, np.intp), ascending.searchsorted(limits, "right")])
+    counts = ascending.searchsorted(limits, "right")
+    return np.concatenate([np.zeros(below_all, np.intp), counts]) if below_all else counts
 
 
 def equals(values: Array, number: Number) -> Array:

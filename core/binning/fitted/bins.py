@@ -1,5 +1,6 @@
 """A partition with its bins: the one place that says which bins there are, and in what order."""
 
+import math
 from typing import Literal
 
 import msgspec
@@ -62,9 +63,7 @@ class Binning(
         require(parts == list(range(self.partition.parts)), "bins and edges do not match")
         require(sum(each.blanks for each in self.bins) == 1, "the blanks have no one place")
         codes = self.special_codes
-        require(
-            len(set(codes)) == len(codes) and np.isfinite(np.array(codes, float)).all(), "bad codes"
-        )
+        require(len(set(codes)) == len(codes) and all(map(math.isfinite, codes)), "bad codes")
 
     @property
     def special_codes(self) -> list[Number]:

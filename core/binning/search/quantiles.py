@@ -13,8 +13,8 @@ from ..sample import RankedSample
 def quantile_edges(sample: RankedSample, shares: Sequence[Fraction]) -> tuple[list[Number], int]:
     """The edges, and how many bins they leave empty."""
     lower, upper, fractions = (_weighted if sample.is_weighted else _interpolated)(sample, shares)
-    neighbours = sample.at_ranks(np.array([*lower, *upper], np.intp))
-    below, above = ([widened(value) for value in side] for side in np.split(neighbours, 2))
+    neighbours = [*map(widened, sample.at_ranks(np.array([*lower, *upper], np.intp)))]
+    below, above = neighbours[: len(lower)], neighbours[len(lower) :]
     # A bin is empty when the value nearest inside it is also the one nearest in the last.
     inside = [*below, sample.high] if sample.closed == "right" else [sample.low, *above]
     edges = [
@@ -30,9 +30,9 @@ _Between = tuple[list[int], list[int], list[Fraction]]
 
 def _interpolated(sample: RankedSample, shares: Sequence[Fraction]) -> _Between:
     """R's type 7, and Excel's PERCENTILE.INC."""
-    places = [divmod(share * (sample.size - 1), 1) for share in shares]
-    upper = [rank + (rest > 0) for rank, rest in places]
-    return [rank for rank, _ in places], upper, [rest for _, rest in places]
+    places = [divmod(share.numerator * (sample.size - 1), share.denominator) for share in shares]
+    rests = [Fraction(rest, s.denominator) for (_, rest), s in zip(places, shares, strict=True)]
+    return [rank for rank, _ in places], [rank + (rest > 0) for rank, rest in places], rests
 
 
 def _weighted(sample: RankedSample, shares: Sequence[Fraction]) -> _Between:
