@@ -30,6 +30,10 @@ def ask_for_new_dates(window: QWidget, document: Document, reader: StudioNode) -
         prompt += f"Which date goes with {quoted(reader.name)}?"
         answers[date] = dialogs.ask_text(window, "Date for this file", tooltip(prompt), date)
     dated = {n: _with_dates(n.values, lambda date: answers.get(date) or date) for n in nodes}
+    for values in dated.values():
+        for old, new in answers.items():
+            if new and isinstance(values.get("title"), str):
+                values["title"] = values["title"].replace(old, new)
     if changed := {node: values for node, values in dated.items() if values != node.values}:
         document.history.push(SetAttribute("Change Date", document.flow, "values", changed))
 

@@ -2,7 +2,7 @@
 
 from qtpy.QtCore import QEvent, QPoint, QRectF, Qt, QTimer
 from qtpy.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QResizeEvent, QWheelEvent
-from qtpy.QtWidgets import QFrame, QGraphicsView
+from qtpy.QtWidgets import QFrame, QGraphicsItem, QGraphicsView
 
 from ..widgets.basic import IconButton, label, row, with_role
 from ..widgets.theme import colour
@@ -75,6 +75,13 @@ class NavigableView(QGraphicsView):
         room = min(self.width() / extent.width(), self.height() / extent.height(), 1)
         self.zoom((room if self.flow_scene.nodes else 1) / self.transform().m11())
         self.centerOn(extent.center())
+
+    def reveal(self, item: QGraphicsItem) -> None:
+        """Into view, and out from under the minimap."""
+        self.ensureVisible(item, 20, 20)
+        box = self.mapFromScene(item.sceneBoundingRect()).boundingRect()
+        if box.intersects(self.minimap.geometry()):
+            self.pan(QPoint(self.minimap.x() - box.right() - 10, 0))
 
     def pan(self, by: QPoint) -> None:
         self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - by.x())

@@ -79,7 +79,7 @@ class Canvas(NavigableView):
 
     def go_to(self, node: StudioNode) -> None:
         self.flow_scene.select([node])
-        self.ensureVisible(self.flow_scene.nodes[node], 20, 20)
+        self.reveal(self.flow_scene.nodes[node])
         self.setFocus()
 
     def quick_add(

@@ -18,9 +18,9 @@ from ..session.document import Document
 from ..session.results import State
 from ..session.runs import Runs
 from ..visualize.report.scorecard import PointsView
+from ..visualize.sorted_rows import SortedRows
 from ..visualize.summary_view import SummaryView
 from ..visualize.table_model import TableModel
-from ..visualize.table_view import TableView
 from ..widgets.basic import STRETCH, IconButton, button, column, holding, label, row
 
 _WAITING = {
@@ -42,7 +42,10 @@ class PreviewPanel(QStackedWidget):
         self._shown: pd.DataFrame | None = None
         self.enlarge = IconButton("arrow-expand", "Enlarge", self.enlarge_toggled.emit)
         self.editor = BinEditor(document, runs, self.enlarge)
-        self.hint, self.table = label(role="quiet", wrap=True), TableView("Preview")
+        self.hint, self.table = (
+            label(role="quiet", wrap=True),
+            SortedRows("Preview", runs.view_lane),
+        )
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.hint.setMargin(24)
         self._title = label(role="strong")
@@ -104,6 +107,9 @@ class PreviewPanel(QStackedWidget):
         self.summary.show_summary(summary)
         parts = (result.view, *result.outputs) if result else ()
         table = next((part for part in parts if isinstance(part, pd.DataFrame)), None)
+        if node and node.is_live and self._runs.has(node) and self._runs.setting_problems(node):
+            # To choose a column or a value, one needs to see them.
+            parts, table = ("The rows that come in",), self._runs.input_dataset(node)
         if table is not self._shown:
             self._shown = table
             self.table.show_table(
@@ -119,7 +125,7 @@ class PreviewPanel(QStackedWidget):
             size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
             self._title.setText(parts[0] if isinstance(parts[0], str) else size)
             self._choose.setVisible(_reads_a_file(node) and bool(result and result.source))
-            self._open.setVisible(bool(node.outputs))
+            self._open.setVisible(bool(node.outputs and result))
             self.setCurrentWidget(self._rows)
             return
         text = "Select a node to see its data here. Group Data into Bins shows a histogram to edit."

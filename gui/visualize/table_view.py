@@ -71,9 +71,10 @@ class TableView(QTableView):
             old.deleteLater()
         self.verticalHeader().setFixedWidth(metrics.horizontalAdvance(f"{model.rowCount():,}") + 18)
         self.horizontalHeader().setDefaultSectionSize(_USUAL_WIDTH)
-        for at, name in enumerate(model.names[:_NAMES_MEASURED]):
+        for at in range(min(_NAMES_MEASURED, model.columnCount())):
             rows = range(min(_ROWS_MEASURED, model.rowCount()) if at < _COLUMNS_MEASURED else 0)
-            texts = [name, *(model.data(model.index(row, at)) for row in rows)]
+            heading = model.headerData(at, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
+            texts = [*heading.split("\n"), *(model.data(model.index(row, at)) for row in rows)]
             needed = max(map(metrics.horizontalAdvance, texts)) + 24
             if rows or needed > _USUAL_WIDTH:
                 self.setColumnWidth(at, min(260, max(84, needed)))

@@ -34,6 +34,7 @@ class ExportData(StudioNode):
     tags = ["save", "write", "download", "csv", "excel", "output"]
     takes = (Port("Dataset"),)
     settings_type = ExportSettings
+    is_live = True
 
     def compute(self, settings: ExportSettings, *inputs: Any) -> Result:
         return Result(view=inputs[0])

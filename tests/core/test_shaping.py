@@ -1,4 +1,5 @@
 import operator
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -136,6 +137,21 @@ def test_time_between_and_joining():
     assert calculated(table, "join", {"value": "R"}, "r", separator="hyphen")[1] == "R-1"
     with pytest.raises(StudioError, match="holds times"):
         calculated(table, "time_between", "born", "out")
+
+
+@given(st.integers(-(10**12), 10**12), st.integers(0, 3))
+def test_halves_round_away_from_zero(thousandths, decimals):
+    numbers = [Decimal(each) / 1000 for each in (thousandths, 1005, -2675, 2500)]
+    table = pd.DataFrame({"x": map(float, numbers)})
+    right = [float(each.quantize(Decimal(10) ** -decimals, "ROUND_HALF_UP")) for each in numbers]
+    assert calculated(table, "add", "x", {"value": 0}, decimals=decimals).tolist() == right
+
+
+def test_a_column_is_not_named_after_a_date_that_will_change():
+    operands = [{"column": "due"}, {"value": "2026-11-30"}]
+    options = CalculateOptions.from_keywords({"operation": "time_between", "operands": operands})
+    made = calculate_column(pd.DataFrame({"due": ["2026-11-20"]}), options)
+    assert made["days since due"].tolist() == [10]
 
 
 def test_columns_are_reordered_and_renamed():

@@ -1,5 +1,9 @@
+from pathlib import Path
+
 import openpyxl
 import pytest
+from qtpy.QtCore import QPoint
+from qtpy.QtGui import QDesktopServices
 from qtpy.QtWidgets import QApplication
 
 from binstudio.gui.palette.items import search
@@ -73,6 +77,41 @@ def test_a_calculation_previews_and_its_order_can_change(opened):
     opened.type("100", rows(opened, "operands")[1].value)
     opened.click(rows(opened, "operands")[1].up)
     assert opened.window.preview.table.model().table["100 − age"].tolist()[:2] == [100, 99]
+
+
+def test_choosing_an_amount_in_place_of_the_rows_sums_it(opened):
+    node = added(opened, "Summarize by Group", opened.bins)
+    opened.choose(rows(opened, "measures")[0].column, "pay")
+    assert node.values["measures"] == [{"take": "sum", "of": "pay"}]
+
+
+def test_an_export_is_previewed_and_can_be_opened_once_it_is_written(opened, people, monkeypatch):
+    urls = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", urls.append)
+    opened.select(opened.export)
+    assert "100 rows" in opened.texts(opened.window.preview)
+    assert not people.with_name("out.csv").exists()
+    with pytest.raises(ValueError, match="unpack"):
+        opened.button("Open", opened.page)
+    opened.press("Run")
+    opened.press("Open", opened.page)
+    assert [Path(url.toLocalFile()) for url in urls] == [people.with_name("out.csv")]
+
+
+def test_a_text_file_has_no_hidden_rows_to_ask_about(opened):
+    opened.select(opened.data)
+    assert "separator" in opened.page.form.fields and "visible_only" not in opened.page.form.fields
+
+
+def test_rows_are_in_sight_while_a_node_is_set_up_and_a_heading_sorts_them(opened):
+    added(opened, "Filter Rows", opened.data)
+    table = opened.window.preview.table
+    header, at = table.horizontalHeader(), table.model().names.index("age")
+    firsts = []
+    for _ in range(3):
+        opened.click(header.viewport(), QPoint(header.sectionPosition(at) + 20, 10))
+        firsts.append(table.model().index(0, at).data())
+    assert table.isVisible() and firsts == ["0", "99", "0"]
 
 
 def test_columns_are_renamed_and_moved(opened):

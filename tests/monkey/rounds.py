@@ -10,6 +10,7 @@ import warnings
 from random import Random
 
 from qtpy.QtCore import QEvent, QThread, QTimer, qInstallMessageHandler
+from qtpy.QtGui import QDesktopServices
 from qtpy.QtWidgets import QApplication, QDialog, QFileDialog
 
 from binstudio.core import Notice, StudioError
@@ -57,6 +58,7 @@ class Round:
         self.monkey = Monkey(self.window, files, self.random)
         QFileDialog.getOpenFileName = self.monkey.file_to_open
         QFileDialog.getSaveFileName = self.monkey.file_to_save
+        QDesktopServices.openUrl = lambda url: True
         self.done, self._level, self._is_over = 0, 0, False
 
     def play(self, actions):
