@@ -13,7 +13,7 @@ from binstudio.core.base.notices import Notice
 from binstudio.core.base.words import counted
 from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.binning.target import Target
-from binstudio.core.columns.names import FILE_ROW, column_names
+from binstudio.core.columns.names import FILE_ROW, AbsentColumns, column_names
 from binstudio.core.columns.numbers import column_types
 from binstudio.core.settings.parameters import Kind, Values
 from binstudio.core.tables.options import ROW_FIELDS
@@ -32,6 +32,7 @@ from .column_scope import ColumnScope
 from .editors import Context
 from .form import Form
 from .messages import Message, Messages
+from .other_columns import choose_other_columns
 
 _DEPEND_ON_FORMAT = {"sheet", "encoding", "separator", "decimal", *ROW_FIELDS}
 
@@ -138,13 +139,14 @@ class NodePage(QWidget):
             context = replace(context, notes=context.notes | scoped.notes, detected=detected)
         # An error that has a cure is said once, beside its button.
         faults = [e for e in errors if not (e.remedy and self._document.cured_by(node, e.remedy))]
+        faults = [e for e in faults if not isinstance(e, AbsentColumns)]
         self.form.show_values(values, context, faults, hidden)
         # What is wrong with a value itself is said at its field, and only there.
         at_fields = [
             e
             for e in errors
             if e.field in self.form.fields
-            and not e.remedy
+            and not (e.remedy or isinstance(e, AbsentColumns))
             and (state is not State.FAILED or e.field == "path")
         ]
         said: list[StudioError | Notice] = [*(errors or (outcome.notices if outcome else ()))]
@@ -162,6 +164,11 @@ class NodePage(QWidget):
         if remedy and self._document.cured_by(self.node, remedy):
             cure = partial(self._document.cure, self.node, remedy)
             return replace(plain, offer=remedy.label, act=cure, cures=True)
+        dataset = self._runs.input_dataset(self.node)
+        if isinstance(said, AbsentColumns) and dataset is not None:
+            asked = self._document, self.node, said.absent, column_names(dataset)
+            choose = partial(choose_other_columns, self, *asked)
+            return replace(plain, offer="Use Another Column...", act=choose)
         if name and name in self.form.fields and (plain.is_error or not plain.is_about_rows):
             return replace(
                 plain,

@@ -69,3 +69,24 @@ def test_a_summary_is_offered_a_workbook(aged, tmp_path):
     for title in ("Summarize by Group", "Export Data"):
         aged.window.canvas.add(search(title)[0])
     assert aged.flow.nodes[-1].values["path"] == str(tmp_path / "Nov-summary.xlsx")
+
+
+def test_a_renamed_column_is_replaced_all_the_way_down(user, tmp_path):
+    (tmp_path / "in.csv").write_text("id,Amount due\na,1\nb,30\nc,40\n")
+    flow = Experiment()
+    own = {"Amount": {"names": ["Small", "Large"]}}
+    edges = {"mode": "custom_edges", "edges": [10], "per_column": own}
+    sums = {"by": ["Amount_quantized"], "measures": [{"take": "sum", "of": "Amount"}]}
+    data = flow.add(NODE_TYPES["import_data"], path=str(tmp_path / "in.csv"))
+    bins = flow.add(NODE_TYPES["group_data_into_bins"], columns=["Amount"], **edges)
+    summary = flow.add(NODE_TYPES["summarize_by_group"], **sums)
+    bins.position, summary.position = (0, 120), (0, 240)
+    flow.wire(data, bins)
+    flow.wire(bins, summary)
+    user.window.document.replace(flow)
+    user.press("Run")
+    user.will_answer("OK")
+    user.press("Use Another Column...")
+    user.press("Run")
+    table = user.window.runs.payload(summary.outputs[0])
+    assert table.to_numpy().tolist() == [["Small", 1], ["Large", 70]]

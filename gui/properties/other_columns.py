@@ -1,0 +1,42 @@
+"""Putting another column in the place of one that has been renamed, all the way down the flow."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from qtpy.QtWidgets import QInputDialog, QWidget
+
+from binstudio.core.base.words import folded, quoted
+from binstudio.core.binning.fitted.column import SUFFIX
+from binstudio.core.settings.parameters import Parameter
+from binstudio.nodes.named_columns import with_names_changed
+from binstudio.nodes.node import StudioNode
+
+from ..session.commands import SetAttribute
+from ..session.document import Document
+from ..widgets.basic import tooltip
+
+
+def choose_other_columns(
+    parent: QWidget, document: Document, node: StudioNode, absent: Sequence[str], names: list[str]
+) -> None:
+    chosen: dict[str, str] = {}
+    for old in absent:
+        spare = [name for name in names if name not in chosen.values()]
+        spare.sort(key=lambda name: -SequenceMatcher(a=folded(old), b=folded(name)).ratio())
+        prompt = tooltip(f"In place of {quoted(old)}, here and in later nodes, use:")
+        new, agreed = QInputDialog.getItem(parent, "Use another column", prompt, spare, 0, False)
+        if not (agreed and new):
+            break
+        chosen |= {old: new, old + SUFFIX: new + SUFFIX}
+
+    def rename(name: str, parameter: Parameter) -> list[str]:
+        return [chosen.get(name, name)]
+
+    if chosen:
+        later = [
+            each
+            for each in document.flow.downstream(node)
+            if not each.settings_type.problems(each.values)
+        ]
+        values = {each: with_names_changed(each, rename) for each in (node, *later)}
+        document.history.push(SetAttribute("Use Another Column", document.flow, "values", values))
