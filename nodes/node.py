@@ -14,6 +14,7 @@ from binstudio.core.base.errors import Code, StudioError
 from binstudio.core.base.files import Stamp
 from binstudio.core.base.notices import Notice, collect_notices
 from binstudio.core.base.words import quoted
+from binstudio.core.columns.origin import linked
 from binstudio.core.settings.parameters import Kind, Settings, Values, is_blank
 from binstudio.core.tables.source import Source
 from binstudio.core.transforms.new_data import NewDataOptions
@@ -119,13 +120,14 @@ class StudioNode(Node):
         result = self.compute(settings, *values)
         if not sourced:
             return result
-        outputs = tuple(
-            each.remembering(*sourced[0])
-            if isinstance(each, SavedTransform) and not each.read_as
-            else each
-            for each in result.outputs
-        )
-        return replace(result, outputs=outputs, source=sourced[0][1])
+        dataset, source = sourced[0]
+
+        def passed_on(output: Any) -> Any:
+            if isinstance(output, SavedTransform) and not output.read_as:
+                return output.remembering(dataset, source)
+            return linked(output, source) if isinstance(output, pd.DataFrame) else output
+
+        return replace(result, outputs=tuple(map(passed_on, result.outputs)), source=source)
 
     def columns_used(self, settings: Any) -> list[str] | None:
         """Those of its datasets' columns whose values it looks at, or None if it may be any."""

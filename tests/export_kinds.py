@@ -31,6 +31,7 @@ _TOWNS = [
         "Hull",
     ),
 ]
+_RESPELT = ["01", "1.0", "2", "2.5", "2.500", "1d", "1.100"]
 FITTED_ROWS = 13
 
 
@@ -58,6 +59,10 @@ def every_kind(for_excel=False):
             "town": _texts(_TOWNS),
             "shop": _texts(["A", "b", "a ", "B", None, "A", "B"] * 2 + ["new", "a"]),
             "code": np.resize([1, 2, 2.5, np.nan, 1, 2] * 2 + [10, 7], len(rows)),
+            "digits": days.dt.strftime("%Y%m%d").astype("Int64"),
+            "month": days if for_excel else _texts(days.dt.strftime("%Y-%m")),
+            "grade": _texts(["1", "02", "2.50", "x", None] * 2 + ["1"] * 3 + _RESPELT),
+            "item": _texts(["1", "01", "1.1", "1.10", None] * 2 + ["1"] * 3 + _RESPELT),
             "flag": pd.array(np.resize([True, False, True, None, False], len(rows)), "boolean"),
             "single": np.resize(np.float32([0.1, 0.2, 0.3, 0.7, 0.9, -99.9, np.nan]), len(rows)),
             "x": np.where(rows % 9 == 4, np.nan, (rows * 7 % 11) / 2),
@@ -115,6 +120,10 @@ KINDS = {
         "mode": "categories",
         "missing_bin": True,
     },
+    "respelt": {"columns": ["grade", "item"], "mode": "categories"},
+    "days-as-categories": {"columns": ["day", "spelt"], "mode": "categories", "missing_bin": True},
+    "within-days": {"columns": ["x"], "within": ["spelt", "grade"], "bin_values": "mean"},
+    "compact-dates": {"columns": ["digits", "month"], "mode": "calendar", "period": "quarter"},
     "by-target": {
         "columns": ["town", "shop"],
         "mode": "decision_tree",

@@ -10,6 +10,7 @@ from ..base.errors import Code, Remedy, StudioError
 from ..base.notices import notify
 from ..base.progress import tracked
 from ..base.words import folded, listed, quoted
+from ..columns.classes import Classes
 from ..columns.names import check_dataset, column_names, find_columns, with_columns
 from ..columns.numbers import Array, is_sparse
 from ..columns.row_groups import GroupKey, row_groups
@@ -18,8 +19,9 @@ from ..columns.weights import read_weights
 from ..settings.parameters import Values
 from . import column_settings
 from .fitted.column import FittedColumn, Inputs
+from .fitted.scale import Scale
 from .fitting.bin_values import check_can_write
-from .fitting.choose import choose_columns, read_cells
+from .fitting.choose import choose_columns, read_categories, read_cells
 from .fitting.column import fit_binning, fit_groups, fitted_column
 from .fitting.rows import MemoryRows, Rows
 from .settings import BinningOptions
@@ -61,9 +63,14 @@ class Fitting:
         return retuned
 
     @cached_property
+    def _grouping(self) -> list[tuple[Scale, Classes]]:
+        columns = (self.dataset.iloc[:, place] for place in self._within)
+        return [read_categories(column, self.dataset, self.options) for column in columns]
+
+    @cached_property
     def groups(self) -> dict[GroupKey, Array]:
         """The rows of each group of `within`."""
-        groups = row_groups([self.dataset.iloc[:, place] for place in self._within])
+        groups = row_groups([classes for _, classes in self._grouping])
         limits.check(len(groups), limits.GROUPS, "Separately within: there are", "groups", "within")
         return groups
 
@@ -94,12 +101,13 @@ class Fitting:
         are only that one's."""
         options, offer = self.options.for_column(rows.name), partial(self._offer, rows.name)
         check_can_write(options, self.target, rows.name, rows.scale)
+        within = {name: scale for name, (scale, _) in zip(self.within, self._grouping, strict=True)}
         if self.within and group is None:
             assert isinstance(rows, MemoryRows)
             binnings, all_places = fit_groups(rows, self.groups, options, offer)
-            return fitted_column(rows, binnings, options, self.within), all_places
+            return fitted_column(rows, binnings, options, within), all_places
         binning, places = fit_binning(rows, options, offer, group or ())
-        return fitted_column(rows, [binning], options, self.within), places
+        return fitted_column(rows, [binning], options, within), places
 
     def read_weights(self, place: int) -> Array | None:
         weights = read_weights(self.dataset.iloc[:, place])

@@ -40,9 +40,15 @@ class TransformWithBins(SavedTransform, frozen=True, kw_only=True):
         return SavedTransform.apply(self.settled_on(rows), dataset)
 
     def with_day_first(self, day_first: bool) -> Self:
-        """For dates that do not show their own order, whatever the order was in fitting."""
         order = {"day_first": day_first, "as_of_day_first": day_first}
-        return self.with_fitted([replace(c, scale=replace(c.scale, **order)) for c in self.fitted])
+
+        def told(column: FittedColumn) -> FittedColumn:
+            own, *within = (
+                replace(each, **order) for each in (column.scale, *column.within_scales)
+            )
+            return replace(column, scale=own, within_scales=tuple(within))
+
+        return self.with_fitted(list(map(told, self.fitted)))
 
     def settled_on(self, rows: pd.DataFrame) -> Self:
         """For data in parts, given the `telling_rows` of them all. Each part then has the same

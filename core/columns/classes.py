@@ -1,6 +1,10 @@
 """A column as categories. Spellings that differ only in letter case or outer spaces are one."""
 
-from dataclasses import dataclass
+import datetime
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,11 +12,16 @@ import pandas as pd
 from ..base.decimals import widened, written
 from ..base.errors import Code, StudioError
 from ..base.notices import notify
-from ..base.words import folded, quoted
+from ..base.words import folded, listed, quoted
 from ..kernels.assign import assign, code_type, recode
 from ..kernels.chunks import looked_up, map_chunks
 from .distinct import distinct_texts, text_cells
+from .matching import Matching, numbers_of, twins
 from .numbers import Array, column_type, number_column
+from .origin import typed_whole_of
+
+# A sign, a currency or a zero shows an amount.
+_CODE = re.compile(r"(?![0.,]*$)[0-9]+(?:[.,]([0-9]+))?")
 
 
 @dataclass(frozen=True)
@@ -22,16 +31,77 @@ class Classes:
     names: list[str]
     """In an order that ignores the order of the rows."""
     are_numbers: bool = False
+    are_codes: bool = False
+    """Whether its file spelt some number in two ways, each a code of its own."""
+
+    @property
+    def matching(self) -> Matching:
+        """How a later file's cells are to be matched with these."""
+        if self.are_codes or (not self.are_numbers and twins(self.names)):
+            return "typed"
+        return "value" if self.are_numbers else "text"
 
     def take(self, rows: Array) -> "Classes":
         """Just these rows, and the names that they use."""
         used, codes = np.unique(np.append(-1, self.codes[rows]), return_inverse=True)
-        return Classes(codes[1:] - 1, [self.names[code] for code in used[1:]], self.are_numbers)
+        return replace(self, codes=codes[1:] - 1, names=[self.names[code] for code in used[1:]])
 
 
 def classify(column: pd.Series) -> Classes:
-    if column_type(column) == "numeric":
-        return _classify_numbers(column)
+    return (_classify_numbers if column_type(column) == "numeric" else _classify_text)(column)
+
+
+def categories_of(column: pd.Series) -> Classes:
+    """For a column that is asked for as categories, whose numbers may then be codes."""
+    return classify_codes(column) or classify(column)
+
+
+def classify_as(column: pd.Series, how: Matching, fitted: Iterable[str]) -> Classes:
+    """For setting a later file's column against the categories that were `fitted`."""
+    if column_type(column) != "numeric":
+        return _classify_text(column)
+    if how == "typed" and (typed := typed_whole_of(column)) is not None:
+        return _classify_text(typed.loc[column.index])
+    classes = _classify_numbers(column)
+    for first, second, *_ in twins(fitted) if how == "typed" else ():
+        if written(numbers_of([first, second])[first]) in classes.names:
+            raise StudioError(
+                Code.WRONG_TYPE,
+                f"Column {quoted(column.name)} holds numbers, which cannot tell the code "
+                f"{quoted(first)} from {quoted(second)}. Read it as text.",
+            )
+    return classes
+
+
+def classify_codes(column: pd.Series) -> Classes | None:
+    """For numbers whose file shows that their last zeros may count, as in 345.1 and 345.10."""
+    if column.dtype.kind != "f" or (typed := typed_whole_of(column)) is None:
+        return None
+    if (pair := codes_among(distinct_texts(text_cells(typed))[1])) is None:
+        return None
+    if pair:
+        notify(
+            f"In {quoted(column.name)}, {listed(pair)} were kept apart, as codes. If they are one "
+            "amount, set its type to Number where the file is read."
+        )
+    classes = _classify_text(typed.loc[column.index], lambda key: float(key.replace(",", ".")))
+    return replace(classes, are_numbers=True, are_codes=bool(pair))
+
+
+def codes_among(spellings: Iterable[str]) -> list[str] | None:
+    """None if these numbers are amounts. Otherwise two codes that are one number, if any are."""
+    numbers = list(filter(None, spellings))
+    decimals = [found[1] or "" for found in map(_CODE.fullmatch, numbers) if found]
+    fewest = min(map(len, filter(None, decimals)), default=0)
+    if len(decimals) < len(numbers) or not any(each[fewest:].endswith("0") for each in decimals):
+        return None
+    alike = twins(numbers)
+    # 2 beside 2.00 is how amounts are typed.
+    pairs = (sorted(text for text in each if not text.isdigit())[:2] for each in alike)
+    return next((each for each in pairs if len(each) == 2), None if alike else [])
+
+
+def _classify_text(column: pd.Series, rank: Callable[[str], Any] | None = None) -> Classes:
     codes, spellings = _spellings(column)
     keys = list(map(folded, spellings))
     # Of several spellings, the commonest names the category.
@@ -49,6 +119,7 @@ def classify(column: pd.Series) -> Classes:
             f"In {quoted(column.name)}, letter case and outer spaces were ignored: "
             f"{quoted(merged[0])} counts as {quoted(names[folded(merged[0])])}."
         )
+    names = {key: names[key] for key in sorted(names, key=rank)} if rank else names
     places = {key: place for place, key in enumerate(names)}
     renumbered = np.array([*(places.get(key, -1) for key in keys), -1], code_type(len(names)))
     return Classes(looked_up(renumbered, codes), list(names.values()))
@@ -60,6 +131,12 @@ def class_name(value: object) -> str:
     return written(widened(value)) if is_number else str(value)
 
 
+def category_name(value: object) -> str:
+    """A date at midnight is just its day."""
+    name = class_name(value)
+    return re.sub(r" 00:00:00([-+].*)?$", "", name) if isinstance(value, datetime.date) else name
+
+
 def _spellings(column: pd.Series) -> tuple[Array, list[str]]:
     if isinstance(column.dtype, pd.StringDtype):
         return distinct_texts(text_cells(column))
@@ -68,7 +145,7 @@ def _spellings(column: pd.Series) -> tuple[Array, list[str]]:
     except (TypeError, NotImplementedError):
         message = f"Column {quoted(column.name)} holds lists or records, not classes."
         raise StudioError(Code.WRONG_TYPE, f"{message} Choose another.") from None
-    return codes, list(map(class_name, uniques.tolist()))
+    return codes, list(map(category_name, uniques.tolist()))
 
 
 def _classify_numbers(column: pd.Series) -> Classes:

@@ -18,12 +18,16 @@ from ..base.words import joined, quoted
 from ..kernels.chunks import looked_up, map_chunks
 from .distinct import distinct_texts, text_cells
 from .names import row_numbers
+from .origin import origin_of, whole_of
 from .text_dates import (
     CLOCK_AFTER_A_DATE,
     DAY,
     LAST_SHORT_YEAR,
     SpeltDay,
     day_in,
+    is_compact,
+    meant_day,
+    shown_order,
     spelt_clock,
     spelt_day,
     spelt_span,
@@ -47,6 +51,8 @@ class Moments:
     """datetime64[us] in local time for dates, and otherwise timedelta64[us]. Blanks are NaT."""
     day_first: bool | None = None
     """The order that the cells were read in, if their spelling has one."""
+    compact: bool = False
+    """Whether they were spelt as 20260131, 202601 or 2026-01."""
 
 
 def moment_kind(column: pd.Series) -> MomentKind | None:
@@ -68,6 +74,14 @@ def moment_kind(column: pd.Series) -> MomentKind | None:
     if len(kinds) <= misses:
         return None
     return "date" if "date" in kinds else "duration" if "duration" in kinds else "time"
+
+
+def may_hold_dates(column: pd.Series) -> bool:
+    """Also where they are dates only if dates are asked for: 20260131, 2026-01 or Jan-26."""
+    if kind := moment_kind(column):
+        return kind == "date"
+    cells = list(_first_cells(column))
+    return 2 * sum(map(bool, map(meant_day, cells))) > len(cells)
 
 
 def read_moments(
@@ -92,12 +106,11 @@ def telling_rows(table: pd.DataFrame) -> pd.DataFrame:
     """The few rows that show each day in the columns of dates, in each of its spellings."""
     is_first = np.zeros(len(table), bool)
     for _, column in table.items():
-        if moment_kind(column) == "date":
+        if may_hold_dates(column):
             if column.dtype.kind == "M":
                 days = read_moments(column).values.astype("M8[D]")
             else:
-                cells = pl.Series(text_cells(column)).str.replace(CLOCK_AFTER_A_DATE, "")
-                days = distinct_texts(pa.chunked_array([cells.to_arrow()]))[0]
+                days = _distinct_days(column)[0]
             is_first |= ~pd.Index(days).duplicated()
     return table[is_first]
 
@@ -156,12 +169,17 @@ def _read_dates(column: pd.Series, day_first: bool | None, table: pd.DataFrame |
     codes, days, clocks = _read_days(column, cells)
     order = _order_shown(days, column, codes)
     if order is None and any(day and day.day_first != day.month_first for day in days):
-        order = _order_of_others(table) if day_first is None else day_first
-        if order is None:
+        if (order := day_order(column, day_first, table)) is None:
             raise _which_order(column, codes, days)
     elif order is not None and day_first not in (None, order):
         first = "day" if order else "month"
         notify(f"The dates in {quoted(column.name)} can only be read with the {first} first.")
+    example = next(_first_cells(column), "")
+    if not day_in(example) and (month := meant_day(example)) and month.short_year:
+        notify(
+            f"In {quoted(column.name)}, {quoted(example)} was read as a month of "
+            f"{month.short_year}."
+        )
     if any(day and 0 < (day.short_year or 0) - _LAST_SURE_SHORT_YEAR <= 20 for day in days):
         notify(
             f"The two-digit years in {quoted(column.name)} were read as {LAST_SHORT_YEAR - 99} to "
@@ -172,22 +190,23 @@ def _read_dates(column: pd.Series, day_first: bool | None, table: pd.DataFrame |
     if clocks is not None:
         codes, times = _read_cells(column, clocks, spelt_clock, "date")
         values += _spread([time or 0 for time in times], codes).view("m8[us]")
-    return Moments("date", values, order)
+    return Moments("date", values, order, any(map(is_compact, _first_cells(column))))
 
 
 def _read_days(
     column: pd.Series, cells: pa.ChunkedArray
 ) -> tuple[NDArray[Any], list[SpeltDay | None], pa.ChunkedArray | None]:
     """Times are cut off, because there are few distinct days and times but very many pairs."""
+    read = spelt_day if moment_kind(column) else meant_day
     if not any(":" in cell for cell in _first_cells(column)):
         with suppress(StudioError):  # Later cells may yet have times.
-            return *_read_cells(column, cells, spelt_day, "date"), None
+            return *_read_cells(column, cells, read, "date"), None
     cell = pl.col("cell").str
     parts = pl.DataFrame({"cell": pl.Series(cells)}).select(
         day=cell.replace(CLOCK_AFTER_A_DATE, ""), clock=cell.extract(CLOCK_AFTER_A_DATE, 0)
     )
     days, clocks = parts.to_arrow().columns
-    return *_read_cells(column, days, spelt_day, "date"), clocks
+    return *_read_cells(column, days, read, "date"), clocks
 
 
 def _read_cells(
@@ -244,16 +263,29 @@ def _order_shown(
     return next(iter(shown), None)
 
 
-def _order_of_others(table: pd.DataFrame | None) -> bool | None:
-    """The order that the table's columns of dates show, if they agree."""
-    orders = set()
-    for _, column in () if table is None else table.items():
-        if column.dtype.kind != "M" and moment_kind(column) == "date":
-            with suppress(StudioError):
-                codes, days, _ = _read_days(column, text_cells(column))
-                orders.add(_order_shown(days, column, codes))
-    orders.discard(None)
-    return orders.pop() if len(orders) == 1 else None
+def day_order(column: pd.Series, given: bool | None, table: pd.DataFrame | None) -> bool | None:
+    """Whether the day is first, by the column's rows in its file, else as `given`, else by the
+    other dates. Rows and columns that were left out since the file was read count too."""
+    whole, origin = whole_of(column), origin_of(column)
+    for order in (_order_in(column), None if whole is None else _order_in(whole), given):
+        if order is not None:
+            return order
+    for each in (table, origin.values if origin else None):
+        orders = set() if each is None else {_order_in(other) for _, other in each.items()}
+        if len(orders := orders - {None}) == 1:
+            return orders.pop()
+    return None
+
+
+def _order_in(column: pd.Series) -> bool | None:
+    if column.dtype.kind == "M" or moment_kind(column) != "date":
+        return None
+    return shown_order(map(spelt_day, _distinct_days(column)[1]))
+
+
+def _distinct_days(column: pd.Series) -> tuple[NDArray[Any], list[str]]:
+    cells = pl.Series(text_cells(column)).str.replace(CLOCK_AFTER_A_DATE, "")
+    return distinct_texts(pa.chunked_array([cells.to_arrow()]))
 
 
 def _which_order(

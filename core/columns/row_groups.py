@@ -9,18 +9,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..kernels.totals import bin_counts
-from .classes import classify
+from .classes import Classes
 from .numbers import Array
 
 GroupKey: TypeAlias = tuple[str, ...]
 """A category of each column. A blank is ""."""
 
 
-def row_groups(columns: Sequence[pd.Series]) -> dict[GroupKey, Array]:
+def row_groups(columns: Sequence[Classes]) -> dict[GroupKey, Array]:
     """The places of each group's rows, in an order of groups that ignores the order of rows."""
     keys: list[GroupKey] = [()]
-    codes = np.zeros(len(columns[0]), np.int8)
-    for classes in map(classify, columns):
+    codes = np.zeros(len(columns[0].codes), np.int8)
+    for classes in columns:
         names = ["", *classes.names]
         if len(keys) == 1:
             pairs, codes = np.arange(len(names)), classes.codes + 1

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 SECOND = 1_000_000
@@ -43,6 +44,14 @@ _NAMED = (
     re.compile(rf"{_WEEKDAY}{_NAME}[-/ ]{_NTH}(?:, ?|[-/ ]){_YEAR}"),
     re.compile(rf"(?P<year>\d{{4}})[-/ ]{_NAME}[-/ ]{_NTH}"),
 )
+_CENTURY, _MONTH = r"(?P<year>(?:19|20)\d\d)", r"(?P<month>\d\d?)"
+_COMPACT = re.compile(r"((?:19|20)\d\d|9999)(?:(\d\d)(\d\d)?(?:\.0)?|-(\d\d))")
+_MONTH_ALONE = (
+    re.compile(rf"{_CENTURY}[-/m]{_MONTH}"),
+    re.compile(rf"{_MONTH}[-/]{_CENTURY}"),
+    re.compile(rf"{_NAME}(?:[-/ ]| ?['’])?{_YEAR}"),
+    re.compile(rf"{_CENTURY}[-/ ]{_NAME}"),
+)
 _TIME = r"(\d{1,6}):([0-5]\d)(?::([0-5]\d)(?:[.,](\d{1,9}))?)?\s?(?:([ap])\.?m\.?)?"
 _ZONE = r"(?: ?(?:z|utc|gmt|[a-z]{1,3}[sde]t))?(?: ?[-+]\d\d(?::?\d\d)?)?"
 _CLOCK = re.compile(rf"(?:t|,? *(?:at +)?){_TIME}{_ZONE}")
@@ -79,6 +88,32 @@ def spelt_day(text: str) -> SpeltDay | None:
     if readings == (None, None):
         return None
     return SpeltDay(*readings, _year(year) if len(year) == 2 else None)
+
+
+def is_compact(text: str) -> bool:
+    """As 20260131, 202601 and 2026-01 are."""
+    return bool(_COMPACT.fullmatch(text.strip()))
+
+
+def meant_day(text: str) -> SpeltDay | None:
+    """Where a date is asked for, 20260131 is one too, and a month stands for its first day."""
+    plain = text.strip().lower()
+    if match := _COMPACT.fullmatch(plain):
+        year, month, day = match[1], match[2] or match[4], match[3] or "1"
+    elif match := next(filter(None, (each.fullmatch(plain) for each in _MONTH_ALONE)), None):
+        year, month, day = match["year"], match["month"], "1"
+    else:
+        return day_in(text)
+    found = _day(year, int(month) if month.isdecimal() else _MONTHS.get(month, 0), day)
+    return (
+        None if found is None else SpeltDay(found, found, _year(year) if len(year) == 2 else None)
+    )
+
+
+def shown_order(days: Iterable[SpeltDay | None]) -> bool | None:
+    """Whether the day is first, if some of these can be read in only one way, and they agree."""
+    shown = {day.month_first is None for day in days if day and None in day[:2]}
+    return shown.pop() if len(shown) == 1 else None
 
 
 def spelt_clock(text: str) -> int | None:

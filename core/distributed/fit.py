@@ -93,9 +93,9 @@ class PartedFitting(Fitting):
         name = self.names[place]
         stays = isinstance(self.options.for_column(name).method, RankMode)
         stays &= not (self.weight or self.within) and column_type(self.dataset[name]) == "numeric"
-        if stays:
+        if stays and (scale := self.load(place).scale).holds == "number":
             on_each(parts, _check_part, name)
-            return self.fit(_PartedRows(name, self.load(place).scale, parts, self.target))[0]
+            return self.fit(_PartedRows(name, scale, parts, self.target))[0]
         whole = pd.concat(on_each(parts, _only, needed), ignore_index=True)
         roles = {"columns": [name], "within": list(self.within) or None}
         gathered = Fitting(whole, BinningOptions.read({**self.options.values, **roles}))

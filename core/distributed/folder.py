@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import dask
+import msgspec
 import pandas as pd
 from distributed import Client, LocalCluster
 
@@ -18,9 +19,12 @@ from ..base.words import quoted
 from ..binning.settings import BinningOptions
 from ..binning.transform import BinningTransform
 from ..binning.with_bins import TransformWithBins
+from ..columns.classes import codes_among
 from ..columns.dates import telling_rows
 from ..columns.names import column_names, find_columns, take_columns
+from ..columns.origin import linked
 from ..columns.survey import Survey
+from ..columns.text_numbers import is_number
 from ..tables.options import ReadOptions, WriteOptions
 from ..tables.stream import surveys_of, transformed_parts
 from ..tables.typed.folders import FolderColumns
@@ -75,9 +79,12 @@ class Folder:
         def parts_of(names: list[str]) -> list[Any]:
             return [dask.delayed(reader._columns)(path, names) for path in self.files]
 
-        return PartedFitting(
-            reader._head(self.files[0]) if head is None else head, parts_of, options
-        ).transform()
+        head = reader._head(self.files[0]) if head is None else head
+        transform = PartedFitting(head, parts_of, options).transform()
+        # Only the text of all the files together shows whether numbers are codes.
+        grouped = [name for name in _categories(transform) if head[name].dtype.kind == "f"]
+        codes = [name for name in grouped if self._as_text([name])._has_twin_codes(name)]
+        return self._as_text(codes).fit(options) if codes else transform
 
     def apply(
         self,
@@ -93,11 +100,23 @@ class Folder:
         for notices in on_each(pairs, reader._apply_to_file, transform, options, new_data):
             pass_on(notices)
 
+    def _as_text(self, names: list[str]) -> "Folder":
+        types = {**dict.fromkeys(names, "text"), **(self.options.column_types or {})}
+        return replace(self, options=msgspec.structs.replace(self.options, column_types=types))
+
+    def _has_twin_codes(self, name: str) -> bool:
+        found = on_each(self.files, replace(self, files=[])._spellings, name)
+        return bool(codes_among(set().union(*found)))
+
+    def _spellings(self, path: Path, name: str) -> set[str]:
+        cells = self._columns(path, [name])[name].dropna().unique()
+        return {cell.strip() for cell in cells if isinstance(cell, str) and is_number(cell)}
+
     def _parts(
         self, path: Path, change: Callable[[pd.DataFrame], pd.DataFrame]
     ) -> Iterator[pd.DataFrame]:
         def changed(part: pd.DataFrame) -> pd.DataFrame:
-            return change(self.named.added_to(part, path))
+            return linked(change(self.named.added_to(part, path)), None)
 
         return (part.table for part in transformed_parts(path, self.options, changed, self.surveys))
 
@@ -137,6 +156,11 @@ class Folder:
                 transform, paths, (self.options, options), new_data, applied, self.surveys
             )
         return notices
+
+
+def _categories(transform: BinningTransform) -> set[str]:
+    own = {each.name for each in transform.columns if each.scale.holds == "category"}
+    return own | {*transform.columns[0].within}
 
 
 def _picked(part: pd.DataFrame, names: list[str]) -> pd.DataFrame:

@@ -9,11 +9,11 @@ from ..transforms.rules import Category
 
 
 def refuse_dates(of: Category, names: Iterable[str], pattern: str) -> None:
-    if any(re.fullmatch(pattern, name) for name in names):
+    if any(re.fullmatch(pattern, name) for name in names if name not in of.days):
         raise StudioError(
             Code.FAILED,
-            f"The categories of {quoted(of.name)} are dates, which each program spells in its own "
-            "way, so they cannot be exported. Use Apply Transformation for them.",
+            f"The categories of {quoted(of.name)} are dates that have a time, or show no order of "
+            "day and month, so they cannot be exported. Bin them with Calendar Periods first.",
         )
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from ..base.decimals import written
 from ..base.progress import checkpoint
+from ..columns.matching import PLAIN_NUMBER
 from ..columns.names import free_names
 from ..transforms.rules import (
     SWITCHES,
@@ -32,7 +33,7 @@ Locator: TypeAlias = Callable[[str | int], str]
 """Gives the cell of an input, by its name, or of a new column, by its place among those."""
 
 _EXCEL_DIGITS = 15
-_DAY_ZERO = datetime.date(1899, 12, 30)
+_DAY_ZERO, _EPOCH = datetime.date(1899, 12, 30), datetime.date(1970, 1, 1)
 _DATE = r"(\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4})([ T].*)?"
 _THURSDAY = "({0}-WEEKDAY({0},2)+4)"
 _PHRASES = {
@@ -52,6 +53,7 @@ _PHRASES = {
     "digits": 'RIGHT("000"&{0},{1})',
     "number": "{0}",
     "date": "INT({0})",
+    "compact": 'IF({0}<190000,INT({0}),DATE(LEFT({0},4),MID({0},5,2),MID({0}&"01",7,2)))',
     "seconds": "ROUND({0}*86400,5)",
 }
 
@@ -101,7 +103,7 @@ class _Row:
         """It adds to `cells` those that must hold numbers."""
         if isinstance(rule, Column):
             cells.append(self._cell(rule.name))
-            return _PHRASES[rule.holds].format(cells[-1])
+            return _PHRASES["compact" if rule.compact else rule.holds].format(cells[-1])
         if isinstance(rule, Call) and id(rule) not in self._places:
             return self._call(rule, cells)
         if isinstance(rule, Call | Choice):
@@ -136,7 +138,7 @@ class _Row:
         codes = [code for each in choices for code in each.codes]
         if isinstance([*edges, *codes, None][0], datetime.date):
             # Some workbooks count their days from 1904.
-            of = f"({of}-DATE(1970,1,1)+{literal(datetime.date(1970, 1, 1))})"
+            of = f"({of}-DATE(1970,1,1)+{literal(_EPOCH)})"
         place = group or "1"
         if edges:
             passed = f"({of}{'>' if first.closed == 'right' else '>='}{self._list(edges)})"
@@ -162,7 +164,7 @@ class _Row:
             for each in choices
         ]
         keys, results = [k for each in cases for k, _ in each], [r for c in cases for _, r in c]
-        refuse_dates(of, map(str, keys), _DATE)
+        refuse_dates(of, (name for each in choices for name in each.cases), _DATE)
         result = self._pick([each.otherwise for each in choices], group)
         if keys:
             found = self._is_among(of, cell, keys)
@@ -184,7 +186,12 @@ class _Row:
         found = f"EXACT({_trimmed(text)},{_trimmed(listed)})"
         # TRIM closes up inner spaces too, which would make two categories one.
         has_spaces = any(len(str(key).split()) > 1 for key in keys)
-        return f"{found}*ISNUMBER(FIND({listed},{text}))" if has_spaces else found
+        found = f"{found}*ISNUMBER(FIND({listed},{text}))" if has_spaces else found
+        # Some workbooks count their days from 1904.
+        day = f'IF(ISNUMBER({cell}),INT({cell})-DATE(1970,1,1)+{literal(_EPOCH)},"")'
+        values = [day] * bool(of.days) + [f'IFERROR(VALUE({cell}&""),"")'] * bool(of.numbers)
+        same = "".join(f"+({value}={self._list(keys)})" for value in values)
+        return f"({found}{same}>0)" if same else found
 
     def _pick(self, results: Sequence[Constant | Call], place: str) -> str:
         """Among them there may be one call, any number of times."""
@@ -225,9 +232,12 @@ def _keys(of: Category, name: str) -> list[Constant]:
     """A number, TRUE and FALSE are listed as such, so that they are spelt as the cell is."""
     if of.exact:
         return [name]
-    if of.holds == "switch" and name.lower() in SWITCHES:
+    if of.is_switch and name.lower() in SWITCHES:
         return [name, SWITCHES[name.lower()]]
-    return [float(name) if of.holds == "number" else name.strip().replace("ß", "ss")]
+    text = name.strip().replace("ß", "ss")
+    if name in of.numbers:
+        return [of.numbers[name], *[text] * (not PLAIN_NUMBER.fullmatch(name))]
+    return [text, *(each[name] for each in (of.aliases, of.days) if name in each)]
 
 
 def _group_number(rule: ByGroup) -> Rule:

@@ -14,6 +14,7 @@ from ..base.decimals import Number, is_whole
 from ..base.errors import Code, StudioError
 from ..base.progress import checkpoint
 from ..base.words import listed, quoted
+from ..columns.matching import PLAIN_NUMBER
 from ..columns.row_groups import GroupKey
 from ..kernels.thresholds import Closed, thresholds
 from ..transforms.protocol import ITransform
@@ -107,10 +108,20 @@ class _Writer:
 
     def _read(self, of: Column) -> str:
         cell = self.column(of.name)
-        if of.holds == "date" and of.day_first is not None:
-            day, month = (1, 2) if of.day_first else (2, 1)
-            cell = self._say("iso_text", self._say("text", cell), day=day, month=month)
-        return self._say(of.holds, cell)
+        if of.holds != "date":
+            return self._say(of.holds, cell)
+        text = self._say("date_text", cell)
+        if of.compact:
+            digits = self._joined(f"REPLACE({text}, '-', '')", "'01'")
+            year, month, day = (self._say("part", digits, at) for at in ("1, 4", "5, 2", "7, 2"))
+            text = self._joined(year, "'-'", month, "'-'", day)
+            text = f"CASE WHEN {cell} IS NOT NULL THEN {text} END"
+        elif of.day_first is not None:
+            text = self._say("iso_text", text, day=2 - of.day_first, month=1 + of.day_first)
+        return self._say("date", text)
+
+    def _joined(self, *texts: str) -> str:
+        return self._say("join", all=", ".join(texts), chain=" || ".join(texts))
 
     def _call(self, rule: Call) -> str:
         operands = list(map(self._rule, rule.operands))
@@ -120,7 +131,7 @@ class _Writer:
             case "divide":
                 return self._say("divide", self._say("double", operands[0]), operands[1])
             case "join":
-                return self._say("join", all=", ".join(operands), chain=" || ".join(operands))
+                return self._joined(*operands)
             case "largest":
                 rank, *terms = operands
                 rows = " UNION ALL ".join(f"SELECT {term} AS v" for term in terms)
@@ -146,18 +157,25 @@ class _Writer:
     def _by_category(self, of: Category, cases: Mapping[str, str], otherwise: str) -> str:
         """The case for "" is the blanks'."""
         refuse_dates(of, cases, _TIMESTAMP)
-        cases = {name: result for name, result in cases.items() if result != otherwise}
         text = self._say("text", self.column(of.name))
         if not of.exact:
             text = f"LOWER({self._say('trimmed', text)})"
-        if of.holds == "number":
-            blank = f"COALESCE({text}, '') IN ('', 'nan')"
-            rest = _case([(blank, cases.pop(""))] if "" in cases else [], otherwise)
-            numbers = [(self._point(float(name)), result) for name, result in cases.items()]
-            return _case(numbers, rest, self._say("number_in", text))
-        if not of.exact and may_have_sharp_s(cases):
+        blank, cases = cases.get("", otherwise), {n: r for n, r in cases.items() if n}
+        if numbers := [
+            (self._point(of.numbers[n]), r) for n, r in cases.items() if n in of.numbers
+        ]:
+            otherwise = _case(numbers, otherwise, self._say("number_in", text))
+        if days := [(self._point(of.days[n]), r) for n, r in cases.items() if n in of.days]:
+            day = Column(of.name, "date", day_first=of.day_first)
+            otherwise = _case(days, otherwise, self._read(day))
+        texts = {
+            n: r for n, r in cases.items() if not (n in of.numbers and PLAIN_NUMBER.fullmatch(n))
+        }
+        blanks = {"": blank} | ({"nan": blank} if numbers and not texts else {})
+        if not of.exact and may_have_sharp_s(texts):
             text = f"REPLACE({text}, {self._rule('ß')}, 'ss')"
-        keys = {key: result for name, result in cases.items() for key in _spellings(of, name)}
+        keys = {key: result for name, result in texts.items() for key in _spellings(of, name)}
+        keys = {key: result for key, result in (keys | blanks).items() if result != otherwise}
         subject = self._say("bytes", f"COALESCE({text}, '')")
         return _case(
             [(self._rule(key), result) for key, result in keys.items()], otherwise, subject
@@ -229,12 +247,12 @@ def _spellings(of: Category, name: str) -> list[str]:
     """What the category can be after LOWER, which in some databases changes only A to Z."""
     if of.exact:
         return [name]
-    name = name.strip()
-    if of.holds == "switch" and name.lower() in SWITCHES:
+    aliases, name = [of.aliases[name]] if name in of.aliases else [], name.strip()
+    if of.is_switch and name.lower() in SWITCHES:
         return [name.lower(), str(int(SWITCHES[name.lower()]))]
     usual = name, name.lower(), name.upper(), name.title(), name.capitalize()
     partly_lowered = (re.sub("[A-Z]+", lambda run: run[0].lower(), each) for each in usual)
-    return [each.replace("ß", "ss") for each in partly_lowered]
+    return [each.replace("ß", "ss") for each in partly_lowered] + aliases
 
 
 def _as_single(point: Any) -> float | None:

@@ -5,6 +5,13 @@ _SPACES_BY_CHR = " || ".join(f"CHR({code})" for code in _SPACES)
 _NUMBER = "^-?[0-9]*[.]?[0-9]+(e[-+]?[0-9]+)?$"
 _SPELT_DAY = "^ *([0-9][0-9]?)[-/.]([0-9][0-9]?)[-/.]([0-9][0-9][0-9][0-9]).*"
 
+_FOUR_DIGITS = "[0-9]" * 4
+# Each database has its own guess at 01/02/26 or 260102, so such text is made into no date at all.
+_YEAR_FIRST = (
+    "REGEXP_REPLACE(TRIM({0}), '^([0-9]{{0,3}}[^0-9]|[0-9]{{5}}|[0-9]{{4}}$).*', "
+    "'not a known spelling of a date')"
+)
+
 _STANDARD = {
     "subtract": "({0} - {1})",
     "multiply": "({0} * {1})",
@@ -30,7 +37,9 @@ _STANDARD = {
     "trimmed": f"TRIM({{0}}, {_SPACES_BY_CHR})",
     "bytes": "{0}",
     "number_in": "TRY_CAST({0} AS DOUBLE)",
-    "date": "CAST({0} AS DATE)",
+    "part": "SUBSTRING({0}, {1})",
+    # Given `date_text`, which is the cell's own text or, for a true date, starts as 2026-01-31.
+    "date": f"CAST({_YEAR_FIRST} AS DATE)",
     "date_constant": "DATE '{0}'",
     # Given text: {day} and {month} are 1 and 2, in the order that they are written.
     "iso_text": f"REGEXP_REPLACE({{0}}, '{_SPELT_DAY}', '\\3-\\{{month}}-\\{{day}}')",
@@ -77,7 +86,10 @@ _OWN = {
         "is_nan": "{0} <> CAST({0} AS NUMERIC)",
         "trimmed": f"TRIM({{0}}, CHAR{_SPACES})",
         "number_in": "CASE WHEN {0} = CAST({0} AS NUMERIC) THEN CAST({0} AS NUMERIC) END",
-        "date": "DATE(SUBSTR({0}, 1, 10))",
+        "part": "SUBSTR({0}, {1})",
+        # A number would count as a Julian day, so only text that has its dashes is passed on.
+        "date": f"CASE WHEN TRIM({{0}}) GLOB '{_FOUR_DIGITS}-*' "
+        "THEN DATE(SUBSTR(TRIM({0}), 1, 10)) END",
         "date_constant": "'{0}'",
         "iso_text": "CASE WHEN {0} GLOB '[0-9][0-9][0-9][0-9]*' THEN {0} "
         "WHEN {0} GLOB '*[-/.]*[-/.][0-9][0-9][0-9][0-9]*' "
@@ -88,11 +100,14 @@ _OWN = {
     },
     "duckdb": {
         "quotient": "({0} // {1})",
+        "number_in": f"CASE WHEN {{0}} ~ '{_NUMBER}' THEN CAST({{0}} AS DOUBLE) END",
         "largest": "LIST_REVERSE_SORT([{all}])[{skipped} + 1]",
         "seconds": "EPOCH(CAST(CAST({0} AS TEXT) AS INTERVAL))",
     },
     "postgres": {
         "quotient": "DIV({0}, {1})",
+        # Unlike a cast, this does not follow the DateStyle setting.
+        "date_text": "(TO_JSON({0}) #>> ARRAY[]::TEXT[])",
         "double": "CAST({0} AS DOUBLE PRECISION)",
         "is_nan": "CAST({0} AS DOUBLE PRECISION) = 'NaN'",
         "trimmed": f"BTRIM({{0}}, {_SPACES_BY_CHR})",
@@ -102,6 +117,8 @@ _OWN = {
     "spark": {
         "quotient": "({0} DIV {1})",
         "iso_year": "EXTRACT(YEAROFWEEK FROM {0})",
+        # Its cast alone would take 1d and 1f for numbers.
+        "number_in": f"CASE WHEN {{0}} RLIKE '{_NUMBER}' THEN CAST({{0}} AS DOUBLE) END",
         "days_between": "DATEDIFF({1}, {0})",
         "largest": "ELEMENT_AT(SORT_ARRAY(ARRAY({all}), FALSE), {skipped} + 1)",
         "text": "CAST({0} AS STRING)",
@@ -146,7 +163,10 @@ _OWN = {
         "number_in": "TRY_CAST(NULLIF({0}, '') AS FLOAT)",
         "date_constant": "CAST('{0}' AS DATE)",
         "iso_text": "CASE WHEN {0} LIKE '[0-9]%[-/.]%[-/.][0-9][0-9][0-9][0-9]%' "
-        "THEN CONVERT(DATE, {0}, 99 + 2 * {month}) ELSE CAST({0} AS DATE) END",
+        "THEN CONVERT(NVARCHAR(10), CONVERT(DATE, {0}, 99 + 2 * {month}), 126) ELSE {0} END",
+        "date_text": "CONVERT(NVARCHAR(40), {0}, 126)",
+        "date": f"CAST(CASE WHEN {{0}} NOT LIKE '{_FOUR_DIGITS}[-/.]%' "
+        "THEN 'not a known spelling of a date' ELSE {0} END AS DATE)",
         "seconds": "(DATEDIFF_BIG(MICROSECOND, CAST('00:00' AS TIME), CAST({0} AS TIME)) / 1e6)",
     },
     "bigquery": {
@@ -161,8 +181,8 @@ _OWN = {
         "text": "CAST({0} AS STRING)",
         "trimmed": "TRIM({0})",
         "number_in": "SAFE_CAST({0} AS FLOAT64)",
-        "iso_text": f"REGEXP_EXTRACT(REGEXP_REPLACE({{0}}, '{_SPELT_DAY}', "
-        "r'\\3-\\{month}-\\{day}'), '^[^ T]*')",
+        "date": f"CAST(REGEXP_EXTRACT({_YEAR_FIRST}, '^[^ T]*') AS DATE)",
+        "iso_text": f"REGEXP_REPLACE({{0}}, '{_SPELT_DAY}', r'\\3-\\{{month}}-\\{{day}}')",
         "seconds": "(TIME_DIFF(CAST({0} AS TIME), TIME '00:00:00', MICROSECOND) / 1e6)",
     },
     "snowflake": {
@@ -176,4 +196,7 @@ _OWN = {
     },
 }
 
-PHRASES = {dialect: _STANDARD | own for dialect, own in _OWN.items()}
+PHRASES = {
+    dialect: _STANDARD | {"date_text": (_STANDARD | own)["text"]} | own
+    for dialect, own in _OWN.items()
+}

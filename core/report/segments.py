@@ -13,7 +13,7 @@ from ..base.words import quoted
 from ..binning.fitted.labels import BLANK_LABEL
 from ..binning.measures import Measures, total_bins
 from ..binning.target import Target
-from ..columns.classes import classify
+from ..columns.classes import categories_of
 from ..columns.dates import moment_kind, read_moments
 from ..columns.names import column_names, find_columns, free_names
 from ..columns.numbers import Array
@@ -66,7 +66,7 @@ def read_segments(datasets: Sequence[ReportedRows], options: ReportOptions) -> S
         ]
         period, codes, labels = _periods(np.concatenate(moments), options.period)
     else:
-        classes = classify(whole.rename(name))
+        classes = categories_of(whole.rename(name))
         codes, labels = classes.codes.astype(np.int32), classes.names
     if len(labels) > MOST_SEGMENTS:
         advice = "Take its dates by a longer period" if period else "Choose dates or a few groups"

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 import pandas as pd
 
-from ..columns.classes import class_name, classify
+from ..columns.classes import categories_of, category_name, classify_codes
 from ..columns.dates import Moments, read_moments
 from ..columns.names import check_dataset, column_names, find_columns
 from ..columns.numbers import Array, NumberColumn, check_numbers, column_type, number_column
@@ -81,6 +81,8 @@ class Columns:
             return _periods(name, self.moments(column), period, year_starts, unbroken)
         if kind == "text":
             return text_grouping(column)
+        if classes := classify_codes(column):
+            return _grouping(name, classes.codes, pd.Index(classes.names, dtype="str"))
         if kind == "categorical":
             every = pd.CategoricalIndex(column.cat.categories, dtype=column.dtype)
             return _grouping(name, column.array.codes, every, is_bins(column))
@@ -89,7 +91,7 @@ class Columns:
 
 
 def text_grouping(column: pd.Series) -> Grouping:
-    classes = classify(column)
+    classes = categories_of(column)
     return _grouping(str(column.name), classes.codes, pd.Index(classes.names, dtype="str"))
 
 
@@ -120,8 +122,7 @@ def numbers_of(column: pd.Series, field: str) -> NumberColumn:
 def value_text(value: object) -> str:
     if isinstance(value, pd.Timedelta):
         return written_duration(value.total_seconds())
-    text = class_name(value)
-    return text.removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else text
+    return category_name(value)
 
 
 def _grouping(name: str, codes: Array, values: pd.Index, is_bins: bool = False) -> Grouping:

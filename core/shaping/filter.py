@@ -14,8 +14,11 @@ from ..base.decimals import is_whole
 from ..base.errors import Code, StudioError
 from ..base.progress import tracked
 from ..base.words import folded, listed, quoted
-from ..columns.classes import class_name
+from ..columns.classes import class_name, classify_codes
+from ..columns.dates import may_hold_dates, moment_kind
 from ..columns.numbers import Array
+from ..columns.text_dates import day_in, meant_day
+from ..columns.text_numbers import is_number
 from ..kernels.chunks import looked_up, map_ahead
 from ..settings.parameters import About, Kind, is_blank
 from ..settings.records import read_key, read_name, records_reader
@@ -125,6 +128,8 @@ def tests_for(column: pd.Series) -> dict[str, str]:
         tests |= TESTS_OF_DATES if kind == "date" else {}
     else:
         tests = {key: text for key, text in TESTS.items() if key not in _ORDERED}
+        if not is_bins(column) and may_hold_dates(column):
+            tests |= TESTS_OF_DATES | {"between": TESTS["between"]}
     return {"one_of": TESTS["one_of"]} | tests if is_bins(column) else tests
 
 
@@ -139,8 +144,11 @@ def filter_rows(dataset: pd.DataFrame, options: FilterOptions) -> tuple[pd.DataF
 def _meets(condition: Condition, columns: Columns) -> Array:
     column, test = columns.named(condition.column, "conditions"), condition.test
     kind, plain = shaping_type(column), test.removeprefix("not_")
+    if _asks_for_dates(condition, column, kind):
+        kind = "date"
     try:
-        if plain == "contains" or (kind not in ("numeric", "date") and test not in _ORDERED):
+        is_amount = kind == "date" or (kind == "numeric" and not _names_codes(condition, column))
+        if plain == "contains" or not (is_amount or test in _ORDERED):
             met, blanks = _text_meets(text_grouping(column), plain, condition.value)
         else:
             values, blanks, read = _amounts(column, kind, columns)
@@ -154,6 +162,21 @@ def _meets(condition: Condition, columns: Columns) -> Array:
     if test != plain:
         return ~(met | blanks)
     return met | blanks if has_blank else met & ~blanks
+
+
+def _asks_for_dates(condition: Condition, column: pd.Series, kind: str) -> bool:
+    """Of a column such as 2026-01 or 20260131, which holds dates only if they are asked for."""
+    if kind == "numeric":
+        is_asked = any(meant_day(each) and not is_number(each) for each in condition.value)
+    else:
+        is_asked = condition.test in _ORDERED and not is_bins(column)
+    return is_asked and may_hold_dates(column)
+
+
+def _names_codes(condition: Condition, column: pd.Series) -> bool:
+    """Whether its numbers are meant as they were typed, where 345.1 is not 345.10."""
+    classes = None if condition.test in _ORDERED or not condition.value else classify_codes(column)
+    return bool(classes and classes.are_codes and set(condition.value) & set(classes.names))
 
 
 def _text_meets(grouping: Grouping, test: str, typed: list[str]) -> tuple[Array, Array]:
@@ -175,7 +198,12 @@ def _amounts(
         if moments.kind != "date":
             return ticks, blanks, lambda text: round(read_duration(text) * 1e6)
         days = ticks // 86_400_000_000
-        return days, blanks, lambda text: np.datetime64(read_date(text)).astype(np.int64)
+
+        def day_of(text: str) -> Any:
+            month = None if moment_kind(column) or day_in(text) else meant_day(text)
+            return month.day_first if month else np.datetime64(read_date(text)).astype(np.int64)
+
+        return days, blanks, day_of
     if kind != "numeric" and is_bins(column):
         codes = column.cat.codes.to_numpy()
         return codes, codes < 0, lambda text: _bin_number(column, text)

@@ -13,6 +13,7 @@ from ..base import lazy_polars as pl
 from ..base.decimals import FLOATS_HOLD_EVERY_WHOLE_TO
 from ..base.errors import Code, StudioError
 from ..base.words import quoted
+from ..columns.classes import classify_codes
 from ..columns.numbers import Array, NumberColumn, column_type
 from ..kernels.decimal_sums import group_counts, group_sums, in_whole_units
 from ..shaping.columns import Columns, numbers_of
@@ -54,7 +55,8 @@ class Figure:
 
     def _read(self, column: pd.Series, columns: Columns) -> NumberColumn:
         kind = column_type(column)
-        if self.take in ("count", "distinct") and kind != "numeric":
+        are_codes = self.take == "distinct" and classify_codes(column)
+        if are_codes or (self.take in ("count", "distinct") and kind != "numeric"):
             grouping = columns.grouping(column)
             return NumberColumn(grouping.codes, grouping.codes == len(grouping.values))
         if kind != "date":

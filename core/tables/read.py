@@ -15,6 +15,7 @@ from python_calamine import CalamineError
 from ..base.errors import Code, StudioError
 from ..base.files import AnyPath, unchanged
 from ..base.words import quoted
+from ..columns.origin import linked
 from ..columns.read_as import ReadAs
 from .column_types import Plan, agreed_mark
 from .column_values import retyped
@@ -47,7 +48,8 @@ def read_table(path: AnyPath, **options: Any) -> pd.DataFrame:
     What is detected can be overruled with the Import Data node's parameters, such as `sheet`,
     `encoding`, `separator`, `header_row`, `skip_rows`, `decimal` and `column_types`.
     """
-    return read_file(path, ReadOptions.from_keywords(options)).table.reset_index(drop=True)
+    table = read_file(path, ReadOptions.from_keywords(options)).table
+    return linked(table, None).reset_index(drop=True)
 
 
 def read_file(
@@ -126,6 +128,6 @@ def _whole(table: FileTable, path: AnyPath) -> Reading:
     }
     if isinstance(cells, Grid):
         used |= {"sheet": cells.sheet} | ({"visible_only": None} if cells.hidden else {})
-        return Reading(source.values, used, cells.sheets, source)
+        return Reading(linked(source.values, source), used, cells.sheets, source)
     used |= {"separator": cells.separator, "encoding": cells.encoding}
-    return Reading(source.values, used, [], source)
+    return Reading(linked(source.values, source), used, [], source)

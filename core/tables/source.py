@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ import pandas as pd
 from ..base import lazy_polars as pl
 from ..base.words import folded
 from ..columns.names import FILE_ROW, column_names, with_columns
+from ..columns.origin import linked
 from ..columns.read_as import ReadAs
 from .column_types import Plan, Wish
 from .file_rows import Cells, FileRows
@@ -39,6 +40,11 @@ class Source:
     wishes: dict[str, Wish]
     plans: dict[str, Plan]
     """How each column was converted. One that nothing needed has none."""
+    _typed: dict[str, pd.Series] = field(default_factory=dict, init=False)
+
+    def __deepcopy__(self, memo: object) -> Source:
+        """pandas copies a dataset's `attrs` at every step, and this never changes."""
+        return self
 
     @property
     def cells(self) -> Cells:
@@ -91,6 +97,20 @@ class Source:
         )
         return pl.concat([pl.Series(dtype=pl.String), *parts]).gather(back)
 
+    def whole_of(self, column: pd.Series) -> pd.Series | None:
+        """A column whose type the user chose is just what they said, and has no more to tell."""
+        for own in self._untouched(column.to_frame(), None).values():
+            return None if self.wishes[own].kind == "number" else self.values[own]
+        return None
+
+    def typed(self, name: str) -> pd.Series:
+        if name not in self._typed:
+            whole, origin = self.values[name], column_names(self.values).index(name)
+            cells = self.texts(origin, whole.index).str.strip_chars()
+            typed = pd.Series(pd.array(cells.to_arrow(), "str"), whole.index, name=name)
+            self._typed[name] = typed.where(whole.notna())
+        return self._typed[name]
+
     def how_read(self, dataset: pd.DataFrame, names: list[str] | None) -> dict[str, ReadAs]:
         """What a transform that was fitted on these columns should remember."""
         found = {}
@@ -126,7 +146,7 @@ class Source:
         values = self.values.copy(deep=False)
         values[unsettled] = fresh
         source = replace(self, values=values, wishes=table.wishes, plans=self.plans | plans)
-        return with_columns(dataset, made, "inplace"), source
+        return linked(with_columns(dataset, made, "inplace"), source), source
 
     def _may_differ(self, own: str, wish: Wish) -> bool:
         plan = self.plans[own]

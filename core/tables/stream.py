@@ -11,6 +11,7 @@ from ..base.notices import collect_notices
 from ..base.progress import reporting_as
 from ..base.words import folded
 from ..columns.names import FILE_ROW
+from ..columns.origin import linked
 from ..columns.read_as import ReadAs
 from ..columns.survey import Survey
 from .file_table import FileTable
@@ -86,11 +87,12 @@ def _text_parts(
             reporting_as(0.4, 0.4)(look_ahead)(values for values, _ in table.in_parts(plans))
         # A stray word far down makes its column text from the top. This finds the cell to blame.
         with collect_notices(), reporting_as(0.4, 0.4):
-            for values, _ in table.in_parts(plans, only=table.blocks_with_first_words()):
-                change(values)
+            for values, rows in table.in_parts(plans, only=table.blocks_with_first_words()):
+                change(linked(values, source_of(table, plans, values, rows, path)))
         parts = table.in_parts(plans)
     for values, rows in iter(reporting_as(0.4, 1)(lambda: next(parts, None)), None):
-        yield Part(change(values), source_of(table, plans, values, rows, path))
+        source = source_of(table, plans, values, rows, path)
+        yield Part(change(linked(values, source)), source)
 
 
 def _numbered(parts: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:

@@ -2,19 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Self
 
 import msgspec
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from ..base import limits
-from ..base.decimals import Number, widened
+from ..base.decimals import Number
 from ..base.errors import Code, StudioError
 from ..base.notices import notify_count
 from ..base.progress import tracked
 from ..base.words import folded, listed, quoted
-from ..columns.classes import class_name, classify
+from ..columns.classes import Classes, categories_of, category_name, class_name, classify_as
+from ..columns.dates import day_order
+from ..columns.matching import Matching, matched
 from ..columns.names import (
     OutputMode,
     OutputModeParameter,
@@ -49,6 +52,9 @@ class IndicatorOptions(Settings, frozen=True):
 class Categories(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     values: list[Number | str]
+    matching: Matching | None = None
+    """In format 1 there was none, and a cell matches only by its text."""
+    day_first: bool | None = None
 
     def __post_init__(self) -> None:
         limits.check(len(self.values), MOST_CATEGORIES, f"{quoted(self.name)} has", "categories")
@@ -63,7 +69,10 @@ class Categories(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return [f"{self.name}_{text}" for text in self.texts]
 
     def rules(self) -> Iterator[ByCategory]:
-        spellings, loose = Counter(map(folded, self.texts)), Category.among(self.name, self.texts)
+        spellings, loose = (
+            Counter(map(folded, self.texts)),
+            Category.among(self.name, self.texts, self.matching, self.day_first),
+        )
         for text in self.texts:
             of = loose if spellings[folded(text)] == 1 else Category(self.name, exact=True)
             yield ByCategory(of=of, cases={text: 1}, otherwise=0, blank=0)
@@ -80,6 +89,9 @@ class IndicatorTransform(SavedTransform, frozen=True, kw_only=True, tag="indicat
 
     def columns_used(self) -> list[str]:
         return [each.name for each in self.columns]
+
+    def with_day_first(self, day_first: bool) -> Self:
+        return replace(self, columns=[replace(each, day_first=day_first) for each in self.columns])
 
     def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
         check_dataset(dataset)
@@ -116,7 +128,7 @@ def fit_indicators(dataset: pd.DataFrame, options: IndicatorOptions) -> Indicato
     else:
         columns = [dataset.iloc[:, place] for place in select(dataset, options.columns)]
     find_columns(column_names(dataset), [str(column.name) for column in columns], "columns")
-    found = [Categories(str(column.name), _categories(column)) for column in columns]
+    found = [_categories(column, dataset) for column in columns]
     if not any(each.values for each in found):
         message = "There are no categories to convert. Bin a column first, or choose the columns."
         raise StudioError(Code.NOTHING_SELECTED, message, "columns")
@@ -125,23 +137,36 @@ def fit_indicators(dataset: pd.DataFrame, options: IndicatorOptions) -> Indicato
     )
 
 
-def _categories(column: pd.Series) -> list[Number | str]:
+def _categories(column: pd.Series, dataset: pd.DataFrame) -> Categories:
+    name = str(column.name)
     if isinstance(column.dtype, pd.CategoricalDtype):
-        values = column.dtype.categories.tolist()
-        return [value if type(value) in (int, float) else str(value) for value in values]
-    if column_type(column) == "numeric":
-        distinct = map(widened, column.dropna().unique())
-        return [*sorted(value for value in distinct if abs(value) != np.inf)]
-    return list(classify(column).names)
+        given = column.dtype.categories.tolist()
+        values = [each if type(each) in (int, float) else category_name(each) for each in given]
+        are_numbers = not any(isinstance(each, str) for each in values)
+        classes = Classes(column.array.codes, list(map(class_name, values)), are_numbers)
+        return Categories(name, values, classes.matching)
+    classes = categories_of(column)
+    order = day_order(column, None, dataset) if column_type(column) == "date" else None
+    return Categories(name, [*classes.names], classes.matching, order)
 
 
 def _codes(categories: Categories, column: pd.Series) -> Array:
     """Values match by their text, so that bins read back from a file still match."""
-    codes, distinct = pd.factorize(column)
-    seen = [class_name(value) for value in np.asarray(distinct, dtype=_plain_type(distinct))]
+    name, how = categories.name, categories.matching
+    if how and column_type(column) == "numeric":
+        classes = classify_as(column, how, categories.texts)
+        codes, seen = classes.codes, classes.names
+    else:
+        codes, distinct = pd.factorize(column)
+        plain = np.asarray(distinct, dtype=_plain_type(distinct))
+        seen = list(map(category_name if how else class_name, plain))
+    keys = matched(seen, categories.texts, how or "typed", categories.day_first, name)
     exact = {text: code for code, text in enumerate(categories.texts)}
     loose = {folded(text): code for text, code in reversed(exact.items())}
-    known = [exact.get(text, loose.get(folded(text), -1)) for text in seen]
+    known = [
+        exact[text] if text in exact and key == folded(text) else loose.get(key, -1)
+        for text, key in zip(seen, keys, strict=True)
+    ]
     if unseen := [place for place, code in enumerate(known) if code < 0 and seen[place].strip()]:
         notify_count(
             int(np.isin(codes, unseen).sum()),

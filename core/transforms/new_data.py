@@ -11,7 +11,6 @@ import pandas as pd
 from ..base.errors import Code, Remedy, StudioError
 from ..base.notices import collect_notices
 from ..base.words import folded, joined, quoted
-from ..binning.with_bins import TransformWithBins
 from ..columns.names import AbsentColumns, check_dataset, column_names, find_columns
 from ..settings.date_parameters import DAY_FIRST
 from ..settings.parameters import About, Kind, Settings
@@ -62,7 +61,7 @@ class NewDataOptions(Settings, frozen=True, kw_only=True):
 
     def told(self, transform: T) -> T:
         """The transform, with the answer about day and month."""
-        if self.day_first is not None and isinstance(transform, TransformWithBins):
+        if self.day_first is not None and isinstance(transform, SavedTransform):
             return transform.with_day_first(self.day_first)
         return transform
 

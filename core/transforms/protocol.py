@@ -62,6 +62,10 @@ class SavedTransform(
         read_as = source.how_read(dataset, self.columns_used()) if source else {}
         return msgspec.structs.replace(self, read_as=read_as) if read_as else self
 
+    def with_day_first(self, day_first: bool) -> Self:
+        """For dates that do not show their own order, whatever the order was in fitting."""
+        return self
+
     def apply_in_memory(self, dataset: pd.DataFrame) -> pd.DataFrame:
         raise NotImplementedError
 

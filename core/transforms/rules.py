@@ -4,16 +4,17 @@ A rule is a constant (None is a blank), a column, a function of other rules, or 
 """
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, Self, TypeAlias, runtime_checkable
 
-from ..base.decimals import FLOATS_HOLD_EVERY_WHOLE_TO, Number, written
+from ..base.decimals import Number, written
 from ..base.errors import Code, StudioError
 from ..base.words import folded
+from ..columns.matching import Matching, dates_of, has_dates, numbers_of, orders_for
 from ..columns.names import OutputMode, arrange
 from ..columns.row_groups import GroupKey
+from ..columns.text_dates import DAY
 from ..kernels.thresholds import Closed
 
 Point: TypeAlias = Number | datetime.date
@@ -38,6 +39,7 @@ Function: TypeAlias = Literal[
     "join",  # Any number of texts.
 ]
 
+_EPOCH = datetime.date(1970, 1, 1)
 SWITCHES = {"true": True, "false": False}
 
 
@@ -50,6 +52,8 @@ class Column:
     single: bool = False
     """Whether it was of single precision in fitting."""
     day_first: bool | None = None
+    compact: bool = False
+    """Whether its dates were spelt as 20260131, 202601 or 2026-01 in fitting."""
 
 
 @dataclass(frozen=True)
@@ -57,16 +61,38 @@ class Category:
     """A column's cell as a category. Letter case and outer spaces do not count, unless `exact`."""
 
     name: str
-    holds: Literal["text", "number", "switch"] = "text"
+    is_switch: bool = False
     exact: bool = False
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """Another spelling of some of the categories."""
+    numbers: Mapping[str, float] = field(default_factory=dict)
+    days: Mapping[str, datetime.date] = field(default_factory=dict)
+    """The categories that any spelling of the same number, or of the same day, matches."""
+    day_first: bool | None = None
 
     @classmethod
-    def among(cls, name: str, categories: Iterable[str]) -> Self:
-        """Each program spells numbers, and true and false, in its own way."""
-        keys = set(map(folded, categories)) - {""}
-        if keys and keys <= SWITCHES.keys():
-            return cls(name, "switch")
-        return cls(name, "number" if keys and all(map(_spells_a_number, keys)) else "text")
+    def among(
+        cls, name: str, categories: Collection[str], how: Matching | None, day_first: bool | None
+    ) -> Self:
+        """As `matched` has it. Each program spells numbers, true and false in its own way."""
+        if categories and set(map(folded, categories)) <= SWITCHES.keys():
+            return cls(name, is_switch=True)
+        numbers = {} if how == "typed" else numbers_of(categories)
+        if how is None:
+            is_plain = all(
+                each in numbers and written(numbers[each]) == each for each in categories
+            )
+            return cls(name, numbers=numbers if is_plain else {})
+        aliases = {each: written(n) for each, n in numbers.items() if written(n) not in numbers}
+        numbers = {each: n for each, n in numbers.items() if how == "value" or n.is_integer()}
+        orders = orders_for(categories, day_first) if has_dates(categories) else []
+        moments = dates_of(categories, orders[0]) if orders and how != "typed" else {}
+        is_open = len(orders) > 1 and moments != dates_of(categories, orders[1])
+        if is_open or any(moment % DAY for moment in moments.values()):
+            moments = {}
+        days = {each: _EPOCH + datetime.timedelta(at // DAY) for each, at in moments.items()}
+        order = orders[0] if len(orders) == 1 else None
+        return cls(name, aliases=aliases, numbers=numbers, days=days, day_first=order)
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,9 +190,3 @@ def recipe_of(transform: object) -> Recipe:
         message = "This kind of transformation cannot be exported as SQL or a formula."
         raise StudioError(Code.FAILED, f"{message} Use Apply Transformation or `binstudio apply`.")
     return transform.recipe()
-
-
-def _spells_a_number(text: str) -> bool:
-    with suppress(ValueError):
-        return abs(float(text)) < FLOATS_HOLD_EVERY_WHOLE_TO and written(float(text)) == text
-    return False

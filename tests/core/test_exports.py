@@ -14,7 +14,7 @@ from binstudio.core.formulas.excel import Formulas
 from binstudio.core.formulas.sql import to_sql
 from binstudio.core.transforms.clusters import ClusterOptions, fit_clusters
 from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
-from support import command, error_of
+from support import cells, command, error_of
 
 ENGINES = {"sqlite": sqlite3, "duckdb": duckdb}
 
@@ -96,8 +96,28 @@ def test_true_and_false_are_flagged_however_they_are_stored():
     assert in_sqlite(flags, "", [True, False, "TRUE", None]) == [(0, 1), (1, 0), (0, 1), (0, 0)]
 
 
-def test_dates_as_categories_are_refused():
-    days = pd.DataFrame({"x": pd.to_datetime(["2024-01-02"])})
+@pytest.mark.parametrize("cell", ["01/02/26", "45322", "20260131", "1 Feb 2026"])
+def test_a_date_in_another_spelling_is_not_guessed_at(cell):
+    _, months = group_data_into_bins(pd.DataFrame({"x": ["31/01/2026"]}), mode="calendar")
+    assert in_sqlite(months, "", [cell, "1/2/2026"]) == [(None,), ("2026-02",)]
+    with closing(duckdb.connect()) as connection:
+        connection.execute("CREATE TABLE a AS SELECT ? AS x", [cell])
+        with pytest.raises(duckdb.Error, match="not a known spelling of a date"):
+            connection.execute(to_sql(months, "duckdb", "a")).fetchall()
+
+
+def test_categories_match_by_value_in_sql_as_they_do_in_apply():
+    _, numbers = group_data_into_bins(pd.DataFrame({"x": [1, 2]}), columns="x", mode="categories")
+    new = pd.DataFrame({"x": ["01", "2.0", "3", "tbd"]})
+    assert in_sqlite(numbers, "TEXT", new["x"]) == [(1,), (2,), (None,), (None,)]
+    assert cells(numbers.apply(new)["x_quantized"]) == [1, 2, None, None]
+    days = pd.DataFrame({"x": ["31/01/2026", "01/02/2026"]})
+    _, dates = group_data_into_bins(days, columns="x", mode="categories")
+    assert in_sqlite(dates, "DATE", ["2026-02-01", "2026-01-02"]) == [(1,), (None,)]
+
+
+def test_dates_with_times_as_categories_are_refused():
+    days = pd.DataFrame({"x": pd.to_datetime(["2024-01-02 09:30"])})
     flags = fit_indicators(days, IndicatorOptions(columns=["x"]))
     assert "are dates" in error_of(to_sql, flags, "duckdb", "a").message
     assert "are dates" in error_of(Formulas, flags).message

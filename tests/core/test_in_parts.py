@@ -122,3 +122,12 @@ def test_a_folder_is_fitted_as_its_rows_would_be(tmp_path):
     found = Folder.surveyed(tmp_path, files, ReadOptions()).fit(BinningOptions.read(options))
     expected = group_data_into_bins(read_table(tmp_path / "all.txt"), **options)[1]
     assert rows_of(found.details()) == rows_of(expected.details())
+
+
+def test_codes_stay_apart_though_no_file_of_a_folder_has_both(tmp_path):
+    files = [tmp_path / "a.csv", tmp_path / "b.csv"]
+    for path, code in zip(files, ["345.1", "345.10"], strict=True):
+        path.write_text(f"code,x\n{code},1\n401.9,2\n")
+    options = BinningOptions.read({"columns": ["code"], "mode": "categories"})
+    found = Folder.surveyed(tmp_path, files, ReadOptions()).fit(options)
+    assert found.details()["Range"].tolist()[:3] == ["401.9", "345.1", "345.10"]

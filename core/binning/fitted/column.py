@@ -1,6 +1,7 @@
 """A fitted column. It stands alone: it finds its rows' bins, and says what each is written as."""
 
 from collections.abc import Iterable, Sequence
+from operator import getitem
 from typing import Any, Literal, TypeAlias
 
 import msgspec
@@ -11,7 +12,8 @@ from ...base import limits
 from ...base.decimals import FLOATS_HOLD_EVERY_WHOLE_TO, Number
 from ...base.notices import collect_notices, notify_count
 from ...base.words import folded, quoted
-from ...columns.classes import classify
+from ...columns.classes import classify_as
+from ...columns.matching import matched
 from ...columns.names import check_dataset, column_names, find_columns
 from ...columns.numbers import Array, NumberColumn, check_numbers, is_sparse, number_column
 from ...columns.row_groups import GroupKey, group_title, row_groups
@@ -21,7 +23,7 @@ from ...transforms.protocol import require
 from ..measures import Measures, total_bins
 from ..target import Target
 from .bins import Bin, Binning
-from .partitions import Cells, Intervals, Periods
+from .partitions import CategoryGroups, Cells, Intervals, Periods
 from .scale import NUMBERS, Scale
 
 BinValues: TypeAlias = Literal[
@@ -43,12 +45,14 @@ class FittedColumn(
     categorical: bool
     scale: Scale = NUMBERS
     within: tuple[str, ...] = ()
+    within_scales: tuple[Scale, ...] = ()
     binnings: list[Binning]
     """One for each group of `within`, or else just one."""
 
     def __post_init__(self) -> None:
         limits.check(len(self.bins), limits.ALL_BINS, f"{quoted(self.name)} has", "bins in all")
         require(len({each.group for each in self.binnings}) == len(self.binnings) > 0, "bad groups")
+        require(len(self.within_scales) == len(self.within), "a group has no scale")
         values = [each.value for each in self.bins if each.value is not None]
         require(len({isinstance(value, str) for value in values}) < 2, "wrong bin values")
         wholes = [abs(value) for value in values if isinstance(value, int)]
@@ -65,6 +69,18 @@ class FittedColumn(
     def bins(self) -> list[Bin]:
         """Those of each group, end to end."""
         return [each for binning in self.binnings for each in binning.bins]
+
+    @property
+    def categories(self) -> list[str]:
+        """Those that are listed."""
+        partitions = (e.partition for e in self.binnings if isinstance(e.partition, CategoryGroups))
+        return list(dict.fromkeys(name for each in partitions for name in each.listed))
+
+    @property
+    def group_names(self) -> list[list[str]]:
+        """For each column of `within`."""
+        by_column = zip(*(each.group for each in self.binnings), strict=True)
+        return [[name for name in dict.fromkeys(names) if name] for names in by_column]
 
     @property
     def columns_used(self) -> list[str]:
@@ -140,8 +156,8 @@ class FittedColumn(
         }
         places, unseen = np.full(len(inputs.dataset), -1, code_type(starts[-1])), {}
         with collect_notices() as notices:
-            for key, rows in inputs.groups(self.within).items():
-                if found := known.get(_folded(key)):
+            for key, meant, rows in inputs.groups(self):
+                if found := known.get(meant):
                     own = self._place_in(found[0], cells.take(rows))
                     places[rows] = own.astype(places.dtype) + found[1]
                 else:
@@ -209,19 +225,30 @@ class Inputs:
         self.places = dict(zip(names, find_columns(column_names(dataset), names), strict=True))
         self.columns = {name: dataset.iloc[:, place] for name, place in self.places.items()}
         check_numbers([self.columns[each.name] for each in fitted if each.scale.holds == "number"])
-        self._groups: dict[Sequence[str], dict[GroupKey, Array]] = {}
+        self._groups: dict[Sequence[str], list[tuple[GroupKey, GroupKey, Array]]] = {}
 
     def cells(self, fitted: FittedColumn) -> Cells:
         column, scale = self.columns[fitted.name], fitted.scale
         if scale.holds == "category":
             with collect_notices():  # Fitting has said that letter case does not count.
-                return classify(column)
+                return classify_as(column, scale.matching, fitted.categories)
         return scale.read(column, self.columns.get(scale.as_of_column or ""), self.dataset)
 
-    def groups(self, within: tuple[str, ...]) -> dict[GroupKey, Array]:
-        if within not in self._groups:
-            self._groups[within] = row_groups([self.columns[name] for name in within])
-        return self._groups[within]
+    def groups(self, fitted: FittedColumn) -> list[tuple[GroupKey, GroupKey, Array]]:
+        """Each group as this data spells it, the fitted group that it means, and its rows."""
+        if fitted.within not in self._groups:
+            columns, meanings = [], []
+            for name, scale, known in zip(
+                fitted.within, fitted.within_scales, fitted.group_names, strict=True
+            ):
+                columns.append(classes := classify_as(self.columns[name], scale.matching, known))
+                keys = matched(classes.names, known, scale.matching, scale.day_first, name)
+                meanings.append(dict(zip(["", *classes.names], ["", *keys], strict=True)))
+            self._groups[fitted.within] = [
+                (key, tuple(map(getitem, meanings, key)), rows)
+                for key, rows in row_groups(columns).items()
+            ]
+        return self._groups[fitted.within]
 
 
 def _folded(key: GroupKey) -> GroupKey:

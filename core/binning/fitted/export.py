@@ -22,7 +22,7 @@ from ...transforms.rules import (
 from .bins import Binning
 from .column import AMOUNTS, FittedColumn
 from .partitions import CategoryGroups, Intervals, Periods
-from .scale import TODAY
+from .scale import TODAY, Scale
 
 
 def rule_of(column: FittedColumn, unseen_group: Constant = None) -> Choice:
@@ -30,9 +30,8 @@ def rule_of(column: FittedColumn, unseen_group: Constant = None) -> Choice:
     choices = _Choices(column)
     if not column.within:
         return choices.of(column.binnings[0])
-    keys = zip(*(each.group for each in column.binnings), strict=True)
     return ByGroup(
-        of=list(map(Category.among, column.within, keys)),
+        of=list(map(_category, column.within, column.group_names, column.within_scales)),
         choices={each.group: choices.of(each) for each in column.binnings},
         otherwise=unseen_group,
     )
@@ -44,8 +43,8 @@ class _Choices:
     def __init__(self, column: FittedColumn) -> None:
         self._scale, self._number = column.scale, _number_of(column)
         partitions = [each.partition for each in column.binnings]
-        groups = (g for each in partitions if isinstance(each, CategoryGroups) for g in each.groups)
-        self._category = Category.among(column.name, (name for each in groups for name in each))
+        codes = {written(code) for each in column.binnings for code in each.special_codes}
+        self._category = _category(column.name, [*column.categories, *codes], column.scale)
         self._period_name = None
         if isinstance(partitions[0], Periods) and column.bin_values not in AMOUNTS:
             self._period_name = _period_name(self._number, partitions[0])
@@ -94,14 +93,20 @@ class _Choices:
         return number
 
 
+def _category(name: str, categories: list[str], scale: Scale) -> Category:
+    return Category.among(name, categories, scale.matching, scale.day_first)
+
+
 def _number_of(column: FittedColumn) -> Rule:
     scale = column.scale
     if scale.holds != "date":
         return Column(column.name, "seconds" if scale.is_clock else "number", scale.single)
-    day = Column(column.name, "date", day_first=scale.day_first)
+    day = Column(column.name, "date", day_first=scale.day_first, compact=scale.compact)
     end: Rule
     if scale.as_of_column is not None:
-        end = Column(scale.as_of_column, "date", day_first=scale.as_of_day_first)
+        end = Column(
+            scale.as_of_column, "date", day_first=scale.as_of_day_first, compact=scale.as_of_compact
+        )
     elif scale.as_of is not None:
         end = call("today") if scale.as_of == TODAY else datetime.date.fromisoformat(scale.as_of)
     else:

@@ -17,6 +17,7 @@ from ...base.decimals import Number, written
 from ...base.notices import notify_count
 from ...base.words import folded, quoted
 from ...columns.classes import Classes
+from ...columns.matching import matched
 from ...columns.numbers import Array, NumberColumn
 from ...columns.periods import Period, period_labels, period_numbers
 from ...kernels.assign import assign, code_type
@@ -97,11 +98,16 @@ class CategoryGroups(_Partition, frozen=True, kw_only=True, tag="categories"):
     def parts(self) -> int:
         return len(self.groups)
 
+    @property
+    def listed(self) -> list[str]:
+        return [name for group in self.groups for name in group]
+
     def slots(self, cells: Cells, codes: Sequence[Number], name: str, scale: Scale) -> Array:
         assert isinstance(cells, Classes)
         slot_of = {folded(each): part for part, group in enumerate(self.groups) for each in group}
         slot_of |= {written(code): self.parts + place for place, code in enumerate(codes)}
-        keys, seen = list(map(folded, cells.names)), set(self.seen_others.split())
+        known, seen = [*self.listed, *map(written, codes)], set(self.seen_others.split())
+        keys = matched(cells.names, known, scale.matching, scale.day_first, name)
         unseen = [c for c, key in enumerate(keys) if key not in slot_of and _sum(key) not in seen]
         if unseen:
             names = (cells.names[code] for code in unseen)

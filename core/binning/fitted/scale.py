@@ -11,8 +11,9 @@ import pandas as pd
 from ...base.decimals import Number, written
 from ...base.errors import Code, StudioError
 from ...base.words import quoted
-from ...columns.dates import Moments, TimeUnit, completed_units, read_moments
+from ...columns.dates import Moments, TimeUnit, completed_units, may_hold_dates, read_moments
 from ...columns.diagnosis import wholly_blank
+from ...columns.matching import Matching
 from ...columns.numbers import NumberColumn, column_type, number_column
 from ...settings.typed_dates import written_duration
 from ..typed_edges import EPOCH, Typed, kind_of, position
@@ -35,10 +36,14 @@ class Scale(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     single: bool = False
     """Whether its numbers were of single precision, which a database widens before comparing."""
     day_first: bool | None = None
+    compact: bool = False
+    """Whether its dates were spelt as 20260131, 202601 or 2026-01."""
+    matching: Matching = "value"
     as_of: str | None = None
     """A date, or `today`. Dates then count in completed `time_unit`s before it."""
     as_of_column: str | None = None
     as_of_day_first: bool | None = None
+    as_of_compact: bool = False
     time_unit: TimeUnit = "days"
 
     def __post_init__(self) -> None:
@@ -125,7 +130,8 @@ def moments_of(
     """A column that must hold dates, or else times and durations."""
     if column_type(column) != "date" and wholly_blank(column):
         return Moments("date", np.full(len(column), "NaT", "M8[us]"))
-    moments = None if column_type(column) == "numeric" else read_moments(column, day_first, table)
+    is_amount = column_type(column) == "numeric" and not may_hold_dates(column)
+    moments = None if is_amount else read_moments(column, day_first, table)
     if moments is None or (
         (moments.kind == "date") != (holds == "date") and not np.isnat(moments.values).all()
     ):

@@ -1,7 +1,5 @@
 """Grouping categories: as the mode or the user lists them, or by their rates."""
 
-from contextlib import suppress
-
 import numpy as np
 
 from ...base import limits
@@ -10,8 +8,8 @@ from ...base.errors import Code, StudioError
 from ...base.notices import notify
 from ...base.words import folded, listed, quoted
 from ...columns.classes import Classes
+from ...columns.matching import matched
 from ...columns.numbers import NumberColumn
-from ...settings.typed_numbers import read_number
 from ..fitted.labels import group_label
 from ..fitted.partitions import OTHER_LABEL, CategoryGroups, checksums
 from ..measures import Measures, total_bins
@@ -49,7 +47,7 @@ def group_categories(rows: MemoryRows, options: BinningOptions, offer: Offer) ->
     elif isinstance(method, GroupingMode):
         weights = {name: float(measures.weights[code]) for name, code in seen.items()}
         grouping = method.find_groups(weights)
-        grouping = _as_held(grouping, seen) if classes.are_numbers and seen else grouping
+        grouping = _as_held(grouping, classes, rows)
         if not options.within:  # One group of rows seldom holds every category.
             _notify_of_strays(rows.name, grouping, classes.names)
     else:
@@ -57,16 +55,21 @@ def group_categories(rows: MemoryRows, options: BinningOptions, offer: Offer) ->
     return _parts(grouping, list(seen), method.supervised)
 
 
-def _as_held(grouping: Grouping, seen: dict[str, int]) -> Grouping:
-    """Numbers are typed as the file spells them: 2.50 for the category 2.5, and 80% for 0.8."""
-
-    def held(name: str | None) -> str | None:
-        with suppress(StudioError):
-            if (plain := written(read_number(name))) in seen:
-                return plain
-        return name
-
-    return read_category_lists([list(map(held, each)) for each in grouping])
+def _as_held(grouping: Grouping, classes: Classes, rows: MemoryRows) -> Grouping:
+    """A category may be typed in another way than it is held: 80% for 0.8, or 31 Jan 2026."""
+    typed = [name for each in grouping for name in each if name is not None]
+    held = {folded(name): name for name in classes.names}
+    if all(folded(name) in held for name in typed):
+        return grouping
+    keys = matched(typed, classes.names, rows.scale.matching, rows.scale.day_first, rows.name)
+    meant = {
+        name: held[key]
+        for name, key in zip(typed, keys, strict=True)
+        if key in held and key != folded(name)
+    }
+    return read_category_lists(
+        [[name and meant.get(name, name) for name in each] for each in grouping]
+    )
 
 
 def _notify_of_strays(column: str, grouping: Grouping, names: list[str]) -> None:

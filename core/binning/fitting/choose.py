@@ -3,15 +3,17 @@
 from collections.abc import Collection
 
 import pandas as pd
+from msgspec.structs import astuple, replace
 
 from ...base.errors import Code, Remedy, StudioError
 from ...base.words import folded, listed, quoted
-from ...columns.classes import classify
-from ...columns.dates import read_moments
+from ...columns.classes import Classes, categories_of
+from ...columns.dates import day_order, may_hold_dates, read_moments
 from ...columns.diagnosis import diagnose, mostly_numbers, wholly_blank
 from ...columns.names import column_names, find_columns
 from ...columns.numbers import check_numbers, column_type, column_types, number_column
 from ...columns.selection import select, select_numbers
+from ...columns.text_dates import spelt_day
 from ...settings.typed_dates import read_date
 from ..fitted.partitions import Cells
 from ..fitted.scale import TODAY, Scale, moments_of
@@ -54,30 +56,38 @@ def read_cells(
         numbers = number_column(column)
         return Scale(single=numbers.values.dtype == "float32"), numbers
     if holds == "category":
-        classes = classify(column)
+        scale, classes = read_categories(column, dataset, options)
         if options.method.supervised:
             check_not_a_mistyped_amount(column, classes, "columns")
-        return Scale(holds="category"), classes
+        return scale, classes
     is_calendar = isinstance(options.method, PeriodMode)
     if is_calendar:
         moments = moments_of(column, "date", options.day_first, dataset)
     else:
         moments = read_moments(column, options.day_first, dataset)
     order = options.day_first if moments.day_first is None else moments.day_first
-    scale, ends = Scale(holds=moments.kind, day_first=order), None
+    scale, ends = Scale(holds=moments.kind, day_first=order, compact=moments.compact), None
     if options.as_of is not None and moments.kind == "date" and not is_calendar:
         as_of = as_of_column(dataset, options)
         if as_of is not None:
             ends = moments_of(dataset.iloc[:, as_of], "date", options.day_first, dataset)
-        scale = Scale(
-            holds="date",
-            day_first=order,
+        scale = replace(
+            scale,
             time_unit=options.time_unit,
             as_of=_as_of_date(options.as_of) if as_of is None else None,
             as_of_column=None if as_of is None else column_names(dataset)[as_of],
             as_of_day_first=ends.day_first if ends else None,
+            as_of_compact=bool(ends and ends.compact),
         )
     return scale, scale.count(moments, ends)
+
+
+def read_categories(
+    column: pd.Series, dataset: pd.DataFrame, options: BinningOptions
+) -> tuple[Scale, Classes]:
+    classes, has_dates = categories_of(column), column_type(column) == "date"
+    order = day_order(column, options.day_first, dataset) if has_dates else None
+    return Scale(holds="category", matching=classes.matching, day_first=order), classes
 
 
 def as_of_column(dataset: pd.DataFrame, options: BinningOptions) -> int | None:
@@ -105,6 +115,9 @@ def _by_default(
         p for p, kind in enumerate(column_types(dataset)) if kind in wanted and p not in taken
     ]
     if "date" in wanted and not places:
+        others = (place for place in range(dataset.shape[1]) if place not in taken)
+        places = [place for place in others if may_hold_dates(dataset.iloc[:, place])]
+    if "date" in wanted and not places:
         message = "The dataset has no column of dates. Choose another mode, or the columns to bin."
         raise StudioError(Code.NOTHING_SELECTED, message, "columns")
     if "numeric" in wanted or not places:
@@ -120,7 +133,16 @@ def _read_as(column: pd.Series, options: BinningOptions) -> str:
     method, kind = options.method, column_type(column)
     if isinstance(method, GroupingMode) or (method.supervised and kind in CATEGORY_TYPES):
         return "category"
-    return "date" if kind == "date" or isinstance(method, PeriodMode) else "number"
+    if kind == "date" or isinstance(method, PeriodMode):
+        return "date"
+    is_asked = kind == "text" or options.as_of is not None or _has_typed_dates(options)
+    return "date" if is_asked and may_hold_dates(column) else "number"
+
+
+def _has_typed_dates(options: BinningOptions) -> bool:
+    given = (*astuple(options.method), options.edited_edges)
+    firsts = (each[0] if isinstance(each, list) and each else each for each in given)
+    return any(isinstance(each, str) and spelt_day(each) for each in firsts)
 
 
 def _check_types(columns: list[pd.Series], options: BinningOptions) -> None:

@@ -16,6 +16,7 @@ from ...kernels.assign import code_type
 from ...kernels.chunks import map_ahead
 from ..fitted.bins import Binning
 from ..fitted.column import AMOUNTS, SUFFIX, FittedColumn
+from ..fitted.scale import Scale
 from ..measures import Measures, Totals
 from ..mode import PeriodMode
 from ..settings import BinningOptions
@@ -92,7 +93,7 @@ def fit_groups(
 
 
 def fitted_column(
-    rows: Rows, binnings: list[Binning], options: BinningOptions, within: tuple[str, ...] = ()
+    rows: Rows, binnings: list[Binning], options: BinningOptions, within: Mapping[str, Scale]
 ) -> FittedColumn:
     written = {each.value for binning in binnings for each in binning.bins} - {None}
     is_named = any(each.name for binning in binnings for each in binning.bins)
@@ -113,7 +114,8 @@ def fitted_column(
         bin_values=options.writes,
         categorical=options.categorical and options.writes not in AMOUNTS,
         scale=rows.scale,
-        within=within,
+        within=tuple(within),
+        within_scales=tuple(within.values()),
         binnings=binnings,
     )
 

@@ -58,7 +58,8 @@ def _is_average(row: JudgedRow, rows: FileRows, above: RowSet, header: Header) -
         gaps = (
             np.column_stack([numbers_in(block.column(at, picked), header) for at in places]) - own
         )
-        return np.nansum([gaps, np.isfinite(gaps), gaps < -slack, gaps > slack], axis=1)
+        counted = np.isfinite(gaps), gaps < -slack, gaps > slack
+        return np.array([np.nansum(gaps, 0), *(each.sum(0) for each in counted)])
 
     with np.errstate(over="ignore", invalid="ignore"):
         gap, count, below, over = np.sum(list(rows.visit(above, in_block)), axis=0)

@@ -160,9 +160,9 @@ class Layout:
         totals = find_totals(self.rows, rows, named, foot, self.header)
         if last in named and (over := last_summaries(foot[:-1])):
             numbers = row_array(row.number for row in over)
-            others = find_totals(self.rows, rows.without(numbers), named, foot, self.header)
-            if last in np.setdiff1d(others.certain, totals.certain):
-                totals, summaries = others, over + summaries
+            retried = find_totals(self.rows, rows.without(numbers), named, foot, self.header)
+            if last in np.setdiff1d(retried.certain, totals.certain):
+                totals, summaries = retried, over + summaries
         self._skip("total", totals.certain)
         sure = summaries
         if last not in totals.certain:

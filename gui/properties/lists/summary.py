@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from qtpy.QtWidgets import QWidget
 
-from binstudio.core.columns.dates import moment_kind
+from binstudio.core.columns.dates import may_hold_dates, moment_kind
 from binstudio.core.settings.date_parameters import PERIODS
 from binstudio.core.shaping.columns import shaping_type
 from binstudio.core.summary.settings import SHARES, TAKES, TAKES_OF_DATES, usual_groups
@@ -26,7 +26,7 @@ class GroupRow(Row):
         period = self.record.get("period")
         self.period.offer_keys({**PERIODS, None: "As it is"}, period)
         values = self.editor.column_named(self.record.get("column"))
-        self.period.setVisible(bool(period) or _has_dates(values))
+        self.period.setVisible(bool(period) or (values is not None and may_hold_dates(values)))
 
     def choose_column(self, name: str | None) -> None:
         self.changed.emit(self.editor.new_record(name), None)
