@@ -33,7 +33,7 @@ class Target:
         self.name, self._whole = str(column.name), _Readings(column)
         self._rows: Array | slice = slice(None)
         self.is_continuous = self._whole.is_continuous
-        self.event = None if self.is_continuous else self._choose_event(event, weights)
+        self.event = self._choose_event(event, weights)
         """The outcome of interest, where there are just two."""
         self.averages_event = self.event is not None and (
             event is not None or not self._whole.is_numeric or self.classes == ["0", "1"]
@@ -97,7 +97,10 @@ class Target:
         return other
 
     def _choose_event(self, asked: str | None, weights: Array | None) -> str | None:
-        if len(self.classes) != 2:
+        if self.is_continuous or len(self.classes) != 2:
+            if asked is not None:
+                message = f"{quoted(self.name)} does not have just two classes, so"
+                notify(f"{message} {quoted(asked)} is not used as an outcome of interest.", "event")
             return None
         by_key = {folded(name): name for name in self.classes}
         if asked is None:

@@ -83,3 +83,22 @@ def test_split_is_seeded_complete_and_stratified():
     assert first["kind"].value_counts(dropna=False).tolist() == [56, 7, 7]
     assert cells(split_rows(table, SplitOptions(share=0.03))[0]["id"]) == [2, 26, 86]
     assert cells(split_rows(table, SplitOptions(share=0.03, seed=1))[0]["id"]) != [2, 26, 86]
+
+
+def test_the_best_of_several_starts_finds_many_small_clusters():
+    truth = np.arange(600) % 12
+    centres = np.column_stack([truth % 4, truth // 4])
+    table = pd.DataFrame(centres + np.random.default_rng(0).normal(0, 0.1, centres.shape))
+    for seed in range(4):
+        assert fit_clusters(table, ClusterOptions(12, seed=seed)).sizes == [50] * 12
+
+
+def test_an_infinity_plays_no_part_in_normalizing():
+    table = pd.DataFrame({"x": [0, 2, np.inf]})
+    assert cells(fit_normalize(table, NormalizeOptions()).apply(table)["x"]) == [-1, 1, np.inf]
+
+
+def test_bins_whose_names_differ_only_in_case_keep_their_own_indicators():
+    table = pd.DataFrame({"grade": pd.Categorical(["a", "A"], ["a", "A"])})
+    found = fit_indicators(table, IndicatorOptions(output_mode="result_only")).apply(table)
+    assert found.to_numpy().tolist() == [[1, 0], [0, 1]]

@@ -252,3 +252,14 @@ def test_quartiles_that_ties_make_far_from_equal_say_so_once():
     assert "share a value" in rebalanced and "far from equal" not in rebalanced
     assert not notices_of(fit, [*range(25)] * 4, n_bins=4)
     assert not notices_of(fit, pay, mode="equal_width", n_bins=4)
+
+
+def test_no_label_starts_with_a_minus_sign():
+    options = {"mode": "custom_edges", "edges": [-5], "closed": "left", "bin_values": "range"}
+    assert fit([-9, 0], **options)[0] == ["under -5", "at least -5"]
+
+
+def test_a_wholly_blank_column_is_binned_only_if_it_is_named(staff):
+    staff["spare"] = np.nan
+    assert list(group_data_into_bins(staff)[1].edges) == ["age", "pay"]
+    assert list(group_data_into_bins(staff, columns="spare")[1].edges) == ["spare"]

@@ -159,3 +159,43 @@ def test_words_among_numbers_and_a_column_of_words_are_each_told_their_cure():
     error = error_of(group_data_into_bins, answers, columns=["age", "town"])
     assert '"no" in rows 2 and 4.' in error.message and error.remedy.columns == ("age",)
     assert error.message.endswith("Use Group Categories.")
+
+
+def groups_of(transform):
+    return list(transform.details()["Range"])
+
+
+@pytest.mark.parametrize("weight", [None, 0.001, 1000])
+def test_a_category_of_just_twenty_rows_is_not_pooled_whatever_they_weigh(weight):
+    table = pd.DataFrame({"x": ["a"] * 20 + ["b"] * 19, "y": [0] * 20 + [1] * 19, "w": weight})
+    options = {"columns": "x", "target": "y", "weight": weight and "w"}
+    assert groups_of(group_data_into_bins(table, mode="decision_tree", **options)[1]) == [
+        "a",
+        "Other",
+    ]
+
+
+def test_the_pool_takes_its_place_by_the_rate_of_all_its_rows():
+    x, y = rated({"a": 0.3})
+    x, y = [*x, *["b"] * 19, "c"], [*y, *[False] * 19, True]
+    assert groups_of(fitted(x, y, mode="decision_tree")[1]) == ["Other", "a"]
+
+
+def test_an_amount_puts_categories_in_order_of_its_mean():
+    y = np.concatenate([np.arange(30) + start for start in (500, 0, 200)])
+    _, transform = fitted(np.repeat(list("abc"), 30), y, mode="decision_tree")
+    assert groups_of(transform) == ["b", "c", "a"]
+
+
+def test_a_trend_that_is_meant_for_numbers_does_not_stop_categories_being_grouped():
+    x, y = rated({"a": 0.9, "b": 0.1})
+    assert groups_of(fitted(x, y, mode="monotonic", trend="descending")[1]) == ["b", "a"]
+
+
+def test_a_group_called_other_takes_the_rest():
+    result, _ = fitted(TOWNS, mode="categories", groups="other: Ely; South: Bath")
+    assert cells(result["x_quantized"]) == ["other"] * 3 + ["South"] * 3 + ["other", None]
+
+
+def test_groups_that_have_no_order_are_not_numbered_from_the_top():
+    assert applied(fitted(TOWNS, mode="categories", descending=True)[1], ["Bath"]) == [1]

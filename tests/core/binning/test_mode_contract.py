@@ -32,6 +32,12 @@ def options(mode, **more):
     return {"mode": mode, **required_settings(mode), **more}
 
 
+def in_unit(value, power):
+    if isinstance(value, list):
+        return [in_unit(each, power) for each in value]
+    return float(f"{value}e{power}")
+
+
 def table_of(values):
     """With a two-class target that depends on the values, and two rows that hold no value."""
     middle = sorted(values)[len(values) // 2]
@@ -74,11 +80,13 @@ def test_storage_does_not_matter(mode, values, closed):
 @given(values=wholes, power=st.sampled_from([-300, -12, 9, 300]))
 def test_unit_does_not_matter(mode, values, power):
     table = table_of([float(value) for value in values])
-    scaled = [float(f"{value}e{power}") for value in values] + [None, None]
+    scaled = [*in_unit(values, power), None, None]
     plain, edges = fit(*table.T.values, **options(mode))
-    # Typed edges are restated in the new unit, as their user would.
-    typed = {} if mode in FROM_DATA else {"edited_edges": [float(f"{e}e{power}") for e in edges]}
-    assert fit(scaled, table["y"], **options(mode, **typed))[0] == plain
+    # What is typed for the mode is restated in the new unit, as its user would.
+    given = {each.name: each.default for each in MODES[mode].declared()} | required_settings(mode)
+    typed = {} if mode in FROM_DATA else {n: in_unit(each, power) for n, each in given.items()}
+    found, moved = fit(scaled, table["y"], **options(mode, **typed))
+    assert found == plain and (mode in FROM_DATA or moved == in_unit(edges, power))
 
 
 @given(values=anything, closed=sides, how=st.sampled_from(["number", "range", "mean", "woe"]))

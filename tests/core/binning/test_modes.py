@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 
 import ckwrap
 import numpy as np
@@ -261,3 +261,17 @@ def test_edges_far_above_a_column_of_shares_are_offered_as_percentages(marks, cu
     with collect_notices() as notices:
         fit(marks, mode="custom_edges", edges=[40, 62.5])
     assert [each.remedy.changes for each in notices] == [cure]
+
+
+def test_entropy_mdl_accepts_a_cut_just_when_fayyad_and_irani_do():
+    """In so few rows, every term of their test decides some case."""
+    for runs in product(range(1, 8), range(1, 8), range(3)):
+        y = np.repeat([0, 1, 0], runs).tolist()
+        x = list(range(len(y)))
+        assert bool(fit(x, y, mode="entropy_mdl")[1]) == bool(plain_mdl(x, y)), runs
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_monotonic_finds_by_itself_which_way_the_rate_goes(sign):
+    x = np.repeat([1, 2, 3], 10)
+    assert len(fit(sign * x, np.arange(30) % 10 < 2 * x, mode="monotonic")[1]) == 2

@@ -136,3 +136,10 @@ def test_a_column_may_be_its_own_weight():
 def test_bad_weights_are_refused(weights, says):
     table = pd.DataFrame({"x": [1, 2, 3], "w": weights})
     assert says in error_of(group_data_into_bins, table, weight="w").message
+
+
+def test_edges_that_are_edited_for_one_group_leave_the_others_to_the_mode():
+    table = pd.DataFrame({"x": [1, 3, 10, 30], "g": list("aabb")})
+    own = {"x": {"edited_edges": {"B": [12]}}}
+    _, transform = group_data_into_bins(table, n_bins=2, within="g", per_column=own)
+    assert transform.edges["x"] == {"a": [2], "b": [12]}

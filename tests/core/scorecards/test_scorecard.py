@@ -201,3 +201,25 @@ def test_scores_in_sql_equal_ours(loans, within):
     new = unforeseen_loans()
     found = duckdb.sql(to_sql(card, "duckdb", "new"))
     assert_same(found.columns, found.fetchall(), card.apply(new))
+
+
+@pytest.mark.parametrize(("blur", "is_kept"), [(0.1, False), (0.6, True)])
+def test_a_column_repeats_another_if_under_a_tenth_of_it_is_its_own(blur, is_kept):
+    rng = np.random.default_rng(3)
+    skill, luck = rng.normal(size=(2, 4000))
+    table = pd.DataFrame({"skill": skill, "twin": skill + blur * luck})
+    table["bad"] = (rng.logistic(size=4000) < table.sum(axis=1)).astype(int)
+    _, card = build_scorecard(table, bins_of(table, mode="quantiles", columns=["skill", "twin"]))
+    assert list(whys(card).values()) == ([] if is_kept else ["repeats"])
+
+
+def test_words_that_fitting_took_as_blanks_are_blanks_to_the_scorecard(
+    loans, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    loans.to_csv("in.csv", index=False, na_rep="refused")
+    flags = "--columns", "income", "--target", "bad", "--column-types", "income=number"
+    assert command("bin", "in.csv", "-o", "o.csv", "--save-transform", "bins.json", *flags) == 0
+    scored, _ = build_scorecard(read_table("in.csv"), load_transform("bins.json"))
+    expected, _ = build_scorecard(loans, bins_of(loans, mode="quantiles", columns="income"))
+    assert scored["score"].equals(expected["score"]) and "refused" in set(scored["income"])

@@ -190,3 +190,66 @@ def test_every_kind_of_column_is_reported(kind, target):
     assert (table["Rows"].sum(), table["Second rows"].sum()) == (len(TRAIN), len(TEST))
     assert tables.segment_bins_table(report).frame["Rows"].sum() == len(TRAIN) + len(TEST)
     assert ">nan" not in report_page(report) and report_workbook(report).startswith(b"PK")
+
+
+def test_within_groups_each_groups_figure_counts_by_its_size():
+    first, second = (
+        each.assign(region=np.where(each.index % step, "large", "small"), age=each["age"] + step)
+        for each, step in ((TRAIN, 9), (TEST, 4))
+    )
+    options = {"mode": "quantiles", "columns": "age", "n_bins": 3}
+    (whole,) = report_of(bins_of(first, within="region", **options), first, second).columns
+    worth = drift = 0
+    for name, rows in first.groupby("region"):
+        later = second[second["region"] == name]
+        (alone,) = report_of(bins_of(rows, **options), rows, later).columns
+        worth += alone.information_value * len(rows) / len(first)
+        drift += alone.stability * len(later) / len(second)
+    assert (whole.information_value, whole.stability) == pytest.approx((worth, drift))
+
+
+def test_the_usual_cut_off_is_where_the_classes_are_furthest_apart():
+    scored, card = build_scorecard(TRAIN, bins_of(TRAIN))
+    scores = report_of(card).scores
+    refused = (scored["score"] < scores.cut_off).groupby(scored["bad"]).mean()
+    assert refused[1] - refused[0] == pytest.approx(scores.performances[0].ks)
+
+
+def test_the_predicted_rate_is_of_the_rows_whose_outcome_is_known():
+    scored, card = build_scorecard(TRAIN, bins_of(TRAIN))
+    is_known = scored["score"] < scored["score"].median()
+    report = report_of(card, TRAIN.assign(bad=TRAIN["bad"].where(is_known)))
+    found = score_tables.performance_table(report, report.scores).frame["Predicted rate"][0]
+    assert found == pytest.approx(scored["probability"][is_known].mean())
+
+
+def test_a_report_follows_the_event_that_the_bins_were_fitted_with():
+    bins = bins_of(TRAIN, mode="quantiles", n_bins=1, columns="age", event=0)
+    rates = tables.flat_table(report_of(bins))["Event rate"].tolist()
+    assert rates == pytest.approx([1 - TRAIN["bad"].mean()])
+
+
+@pytest.mark.parametrize(("heavy", "order"), [(1, Order.BREAKS), (1000, Order.WAVERS)])
+def test_a_few_heavy_rows_are_less_evidence_than_many_equal_ones(heavy, order):
+    first, second = with_rates([40, 30]).assign(w=1), with_rates([30, 40], 1000)
+    second["w"] = np.where(second.index % 100 == 0, heavy, 1)
+    bins = bins_of(first, mode="custom_edges", edges=[0], columns="x", weight="w")
+    assert report_of(bins, first, second).columns[0].order is order
+
+
+@pytest.mark.parametrize(
+    ("fall", "order"), [(-5, Order.HOLDS), (1, Order.WAVERS), (20, Order.BREAKS)]
+)
+def test_an_order_of_means_is_judged_against_chance(fall, order):
+    x, noise = np.repeat([0, 1], 100), np.arange(200) % 100
+    first, second = (pd.DataFrame({"x": x, "bad": noise + rise * x}) for rise in (30, -fall))
+    bins = bins_of(first, mode="custom_edges", edges=[0], columns="x")
+    assert report_of(bins, first, second).columns[0].order is order
+
+
+def test_segments_are_weighted_and_blanks_are_one_of_them():
+    table = TRAIN.assign(region=TRAIN["region"].mask(TRAIN.index % 3 == 0))
+    bins = bins_of(table, mode="quantiles", n_bins=1, columns="age", weight="weight")
+    found = tables.segment_bins_table(report_of(bins, table, over="region")).frame
+    expected = table["weight"].groupby(table["region"].fillna("blank")).sum()
+    assert dict(found[["Segment", "Weight"]].to_numpy()) == pytest.approx(expected.to_dict())
