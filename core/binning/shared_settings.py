@@ -229,7 +229,6 @@ class SharedSettings(Settings, frozen=True, kw_only=True):
             "Name of the new column",
             "It is for one column at a time.",
             needs=Need.ONE_COLUMN,
-            advanced=True,
             placeholder="Its name, then _quantized",
             reader=lambda raw: str(raw).strip(),
         ),

@@ -184,12 +184,24 @@ class BinsView(QSplitter):
             each = self.model.bins[index.row()]
             if each.part is None:
                 self._add_hosts(menu.addMenu("Merge Into"), each)
+            elif self._preview.intervals or self._preview.categories:
+                self._offer_join(menu, index.row())
             for key in keys_of(each, fitted.scale)[each.part is None :]:
                 text = "Take Out the Blanks" if key == BLANK_LABEL else f"Take Out Code {key}"
                 action(menu, text, partial(self.edited.emit, partial(Edits.separate, key=key)))
             menu.addSeparator()
         menu.addActions(self.table.actions())
         menu.popup(self.table.viewport().mapToGlobal(point))
+
+    def _offer_join(self, menu: QMenu, clicked: int) -> None:
+        rows = {index.row() for index in self.table.selectionModel().selectedIndexes()}
+        text = "Merge These Bins"
+        if clicked not in rows or len(rows) == 1:
+            rows, text = {clicked, clicked + 1}, "Merge with the Next Bin"
+        bins = (each for row, each in enumerate(self.model.bins) if row in rows)
+        parts = {each.part for each in bins if each.part is not None and each.number}
+        if len(parts) > 1:
+            action(menu, text, partial(self.edited.emit, partial(Edits.join, parts=parts)))
 
     def _add_hosts(self, menu: QMenu, guest: Bin) -> None:
         figures = self.histogram.figures

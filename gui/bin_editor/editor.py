@@ -77,7 +77,7 @@ class BinEditor(QWidget):
         self.bins.tried.connect(self._try)
         self.bins.refused.connect(self.refused)
         for bar in (self.advice, self.message):
-            bar.taken.connect(self._edit)
+            bar.taken.connect(self._take_offer)
 
     def show_node(self, node: StudioNode | None) -> None:
         if node is not self.node:
@@ -244,4 +244,8 @@ class BinEditor(QWidget):
 
     def _reset(self) -> None:
         unedited = self.overview.unedited(self.preview) if self.preview else None
-        self._edit(lambda edits: edits.reset(unedited))
+        self._take_offer(lambda edits: edits.reset(unedited))
+
+    def _take_offer(self, gesture: Gesture) -> None:
+        self.setFocus()  # The button is about to go, and Qt would hand the focus on to New.
+        self._edit(gesture)

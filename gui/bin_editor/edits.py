@@ -101,6 +101,15 @@ class Edits:
         grouping: Grouping = [groups[part] for part in sources]
         return self._changed(self._following(sources, len(parts)) | {"edited_groups": grouping})
 
+    def join(self, parts: Collection[int]) -> Values:
+        """Ranges take in those between them too."""
+        partition, old = self._binning.partition, self._preview.edges
+        if not isinstance(partition, CategoryGroups):
+            return self.set_edges(old, old[: min(parts)] + old[max(parts) :])
+        home = partition.other if partition.other in parts else min(parts)
+        names = [name for part in sorted(parts) if part != home for name in partition.groups[part]]
+        return self.move_categories(names, next(b for b in self._binning.bins if b.part == home))
+
     def name(self, each: Bin, text: str) -> Values:
         """With no text, the bin goes back to its range."""
         name = text.strip() or None
@@ -215,13 +224,11 @@ class Edits:
 
     def _as_stated(self) -> dict[Number, Number]:
         """The mode's edges as their labels state them. No row changes its bin for this."""
-        intervals, spread = self._preview.intervals, self._preview.spread
-        if not (intervals and spread) or self.is_edited or self.types_edges:
+        edges, spread = self._preview.edges, self._preview.spread
+        if not spread or self.is_edited or self.types_edges:
             return {}
-        if self._binning.whole_labels:
-            return dict(zip(intervals.edges, intervals.whole_edges(), strict=True))
         count, stated = spread.sample.count_below, {}
-        for edge in (each for each in intervals.edges if shortened(each, 12) != each):
+        for edge in (each for each in edges if shortened(each, 12) != each):
             shorts = (shortened(edge, digits) for digits in _SHORT_DIGITS)
             stated[edge] = next((s for s in shorts if len(set(count([s, edge]))) == 1), edge)
         return stated

@@ -1,6 +1,6 @@
 """The node's columns as a whole: when their list is shown, and which of them are surveyed."""
 
-from qtpy.QtCore import QObject, Signal
+from qtpy.QtCore import QObject, Qt, Signal
 
 from binstudio.core.base.errors import StudioError
 from binstudio.core.base.words import folded
@@ -33,6 +33,7 @@ class Overview(QObject):
         self._runs, self.survey = runs, Survey(self, runs.survey_lane)
         self.list = ColumnList(self.survey.glances)
         self.switch = IconButton("format-list-checks", "List the columns", self._switch)
+        self.switch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._preview: Preview | None = None
         self._fitting: Fitting | None = None
         self._listed: list[str] = []
@@ -101,6 +102,8 @@ class Overview(QObject):
         is_shown = self._has_many and fits if self._is_wanted is None else self._is_wanted
         last = (WORTH, BLANKS, NOTE)[self._is_enlarged + (self._room >= _ROOM_FOR_MORE)]
         width = self.list.width_up_to(last) if is_shown else 0
+        # Where the list would help and has no room, its button says that it is there.
+        self.switch.setText("Columns" if self._has_many and not width else "")
         if width != self._width:
             self._width = width
             self.list.setVisible(width > 0)

@@ -59,15 +59,13 @@ class Plot(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if (spread := self.spread) is None:
             return
-        area = self.area()
         xs = self._xs_of(self.edges)
-        bounds = [area.left(), *(min(max(x, area.left()), area.right()) for x in xs), area.right()]
-        spans = [(at, a, b) for at, (a, b) in enumerate(pairwise(bounds)) if b > a]
+        spans = self._spans(xs)
         with QPainter(self) as painter:
             font = painter.font()
             font.setPointSizeF(font.pointSizeF() * 0.9)
             painter.setFont(font)
-            self._paint_bars(painter, spread, spans)
+            self._paint_bars(painter, spread)
             self._paint_axis(painter, spread)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_edges(painter, spread, xs)
@@ -78,8 +76,13 @@ class Plot(QWidget):
                 if figures.rate_name:
                     self._paint_rates(painter, spread, figures, spans)
 
-    def _paint_bars(self, painter: QPainter, spread: Spread, spans: list[_Span]) -> None:
+    def _spans(self, xs: list[float]) -> list[_Span]:
         area = self.area()
+        bounds = [area.left(), *(min(max(x, area.left()), area.right()) for x in xs), area.right()]
+        return [(at, a, b) for at, (a, b) in enumerate(pairwise(bounds)) if b > a]
+
+    def _paint_bars(self, painter: QPainter, spread: Spread) -> None:
+        area, spans = self.area(), self._spans(self._xs_of(map(spread.bar_side, self.edges)))
         bounds, counts = spread.bars(self.axis, max(4, int(area.width() / _BAR_PIXELS)))
         if not counts.any():
             return

@@ -28,6 +28,8 @@ from .figures import BinFigures, CategoryFigures
 from .keeping import is_identifier, with_kept
 from .spread import Spread
 
+_HOW_READ = ("as_of", "time_unit", "day_first")
+
 
 @dataclass(frozen=True)
 class Preview:
@@ -71,7 +73,10 @@ class Preview:
 
     @property
     def edges(self) -> list[Number]:
-        return self.intervals.edges if self.intervals else []
+        """As the ranges state them: among whole numbers, 26.5 is 26."""
+        if not (self.figures and (intervals := self.intervals)):
+            return []
+        return [*intervals.whole_edges()] if self.figures.binning.whole_labels else intervals.edges
 
 
 def preview_of(
@@ -163,13 +168,8 @@ class Previewer:
     def _load(self, found: Preview, fitting: Fitting, group: GroupKey) -> Preview:
         options = fitting.options.for_column(found.name)
         kinds = [isinstance(options.method, kind) for kind in (GroupingMode, PeriodMode)]
-        read_by: tuple[object, ...] = (
-            found.name,
-            options.as_of,
-            options.time_unit,
-            options.day_first,
-            *kinds,
-        )
+        how = (getattr(options, each) for each in _HOW_READ)
+        read_by: tuple[object, ...] = (found.name, *how, *kinds)
         read_by += (datetime.date.today(),)
         if read_by != self._read_by or self._rows is None:
             rows = fitting.load(fitting.names.index(found.name))
@@ -212,10 +212,12 @@ class Previewer:
             raise error from None
         name = wanted if wanted and wanted in columns else columns[0]
         found = Preview(columns, name, error=error)
-        if self._read_by[:1] == (name,) and self._loaded:
+        own = column_settings.values_for(values, name)
+        reading = {each: BinningOptions.valid_value(own, each) for each in _HOW_READ}
+        if self._read_by[:4] == (name, *reading.values()) and self._loaded:
             return replace(found, spread=next(iter(self._loaded.values())).spread)
         with suppress(StudioError):
-            return self._load(found, self._fit_on({"columns": [name]}), ())
+            return self._load(found, self._fit_on({"columns": [name], **reading}), ())
         return found
 
     def _columns_meant(self, values: Values) -> list[str]:

@@ -48,6 +48,12 @@ class Spread:
             self._bars = {(axis, most): (sides, np.diff(below))}
         return self._bars[axis, most]
 
+    def bar_side(self, edge: Number) -> Number:
+        """Where the bars change colour. A whole number's bar belongs wholly to its own bin."""
+        if not self.is_whole:
+            return edge
+        return math.floor(edge) + 0.5 if self.sample.closed == "right" else math.ceil(edge) - 0.5
+
     def step_from(self, least: float) -> Fraction:
         """The smallest round step of at least this size that the values could differ by."""
         if self.style == "time" and least > 0.5:

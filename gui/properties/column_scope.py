@@ -36,6 +36,7 @@ class ColumnScope(QWidget):
     def __init__(self, node: StudioNode) -> None:
         super().__init__()
         self._node, self._column, self._is_alone = node, "", True
+        self._goes_one_by_one = False
         self.all, self.one = (
             with_role(QPushButton(text), "segment") for text in ("All columns", "")
         )
@@ -45,16 +46,17 @@ class ColumnScope(QWidget):
             each.setCheckable(True)
             choice.addButton(each)
         self.all.setChecked(True)
-        choice.buttonClicked.connect(self.switched)
+        choice.buttonClicked.connect(self._switch)
         self.setLayout(column(row(self.all, self.one, spacing=0), self.give_back, spacing=4))
         self.hide()
 
     def show_column(self, name: str, is_alone: bool) -> None:
-        """A column that has settings of its own opens on them."""
+        """A column that has settings of its own opens on them, as do all once "Only" is pressed."""
         if name and (name, is_alone) != (self._column, self._is_alone):
             self._column, self._is_alone = name, is_alone
             own = column_settings.own_values(self._node.values, name)
-            (self.one if own and not is_alone else self.all).setChecked(True)
+            is_apart = (own or self._goes_one_by_one) and not is_alone
+            (self.one if is_apart else self.all).setChecked(True)
             short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH)
             self.one.setText(menu_text(f"Only {short}"))
             self.one.setToolTip(tooltip(f"Change the settings of {quoted(name)} alone."))
@@ -93,6 +95,11 @@ class ColumnScope(QWidget):
                 owners.setdefault(field, []).append(name)
         return {field: f"Set apart for {listed(names, most=3)}." for field, names in owners.items()}
 
+    def _switch(self) -> None:
+        self._goes_one_by_one = self.one.isChecked()
+        self.switched.emit()
+
     def _give_back(self) -> None:
+        self._goes_one_by_one = False
         self.all.setChecked(True)
         self.edited.emit(column_settings.changed(self._node.values, {self._column: None}))

@@ -1,4 +1,4 @@
-"""Under the canvas: the selected node's bins, summary or points, or else its rows."""
+"""Under the canvas: the selected node's bins, summary, points or findings, or else its rows."""
 
 import pandas as pd
 from qtpy.QtCore import Qt, Signal
@@ -6,6 +6,7 @@ from qtpy.QtWidgets import QStackedWidget, QWidget
 
 from binstudio.core.base.words import counted, quoted
 from binstudio.core.binning.settings import BinningOptions
+from binstudio.core.report.measures import Report
 from binstudio.core.scorecard.card import Scorecard
 from binstudio.core.settings.parameters import Kind
 from binstudio.core.summary.summarize import Summary
@@ -17,11 +18,12 @@ from ..file_rows.view import FileRowsView
 from ..session.document import Document
 from ..session.results import State
 from ..session.runs import Runs
+from ..visualize.report.findings import FindingsView
 from ..visualize.report.scorecard import PointsView
 from ..visualize.sorted_rows import SortedRows
 from ..visualize.summary_view import SummaryView
 from ..visualize.table_model import TableModel
-from ..widgets.basic import STRETCH, IconButton, button, column, holding, label, row
+from ..widgets.basic import STRETCH, IconButton, Scrolling, button, column, holding, label, row
 
 _WAITING = {
     State.IDLE: "Press Run to see this node's result.",
@@ -63,8 +65,12 @@ class PreviewPanel(QStackedWidget):
             column(STRETCH, self.hint, row(STRETCH, self._mend, STRETCH), STRETCH)
         )
         self.points = PointsView(margin=8)
-        pages = self._words, self._rows, self.summary, self.points, self.editor, self.file_rows
-        for page in pages:
+        self.findings = FindingsView()
+        heading = label("What the report found", "strong")
+        top = row(heading, STRETCH, button("Open the Report", self.visualize_wanted.emit))
+        self._found = Scrolling(column(top, self.findings, STRETCH, margin=8, spacing=4))
+        results = self._rows, self.summary, self.points, self._found
+        for page in (self._words, *results, self.editor, self.file_rows):
             self.addWidget(page)
         runs.updated.connect(self.refresh)
 
@@ -102,6 +108,10 @@ class PreviewPanel(QStackedWidget):
         if result and isinstance(result.view, Scorecard):
             self.points.show_card(result.view)
             self.setCurrentWidget(self.points)
+            return
+        if result and isinstance(result.view, Report):
+            self.findings.show_report(result.view)
+            self.setCurrentWidget(self._found)
             return
         summary = result.view if result and isinstance(result.view, Summary) else None
         self.summary.show_summary(summary)

@@ -35,13 +35,15 @@ class GroupDataIntoBins(StudioNode):
         return settings.columns_used()
 
     def caption(self) -> str:
-        mode = BinningOptions.chosen_mode(self.values)
-        own = column_settings.gathered(self.values).values()
-        if any(
-            each.get("edited_edges") or each.get("edited_groups") for each in [self.values, *own]
-        ):
-            return f"{mode.label}, edited" if mode else ""
-        return mode.label + ", some set apart" * bool(own) if mode else ""
+        """The modes that are really in use."""
+        values, chosen = self.values, BinningOptions.valid_value(self.values, "columns")
+        apart = [column_settings.values_for(values, n) for n in column_settings.gathered(values)]
+        settings = [values, *apart]
+        if isinstance(chosen, list) and apart:
+            settings = [column_settings.values_for(values, name) for name in chosen]
+        modes = dict.fromkeys(filter(None, map(BinningOptions.chosen_mode, settings)))
+        is_edited = any(each.get("edited_edges") or each.get("edited_groups") for each in settings)
+        return ", ".join([*(each.label for each in modes), *["edited"] * is_edited])
 
     def edited(self, changes: Values) -> Values:
         """Modes share keywords such as n_bins, so each mode's values are put by on leaving it."""

@@ -44,3 +44,11 @@ def test_date_settings_show_only_for_dates(opened, people):
 def test_the_node_is_found_by_an_analysts_words():
     for word in ("age", "date", "recode", "group", "tier", "weight"):
         assert "Group Data into Bins" in [each.title for each in search(word)[:2]], word
+
+
+def test_going_column_by_column_never_slips_back_to_all(opened):
+    opened.press("Only age")
+    opened.press("Next column")
+    opened.choose("mode", "Equal Width")
+    assert opened.bins.values["per_column"] == {"pay": {"mode": "equal_width"}}
+    assert opened.bins.caption() == "Quantiles, Equal Width"

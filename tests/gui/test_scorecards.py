@@ -78,7 +78,10 @@ def test_a_dragged_cut_off_changes_the_share_accepted_and_is_saved(scoring, tmp_
 
 
 def test_a_cut_off_chosen_in_the_report_decides_each_scored_row(scoring):
-    view = shown(scoring, "report")
+    scoring.select(scoring.flow.find("report"))
+    assert "have a Gini of" in scoring.texts(scoring.window.preview)
+    scoring.press("Open the Report")
+    view = scoring.window.findChild(Viewer).view
     view.findChild(PerformanceView).cut_off.setValue(540)
     assert "A cut-off of 540 accepts" in scoring.texts(view.findings)
     scoring.press("Use This Cut-off", view)

@@ -59,6 +59,23 @@ def range_labels(
     return [first.format(texts[0]), *middle, last.format(texts[-1])]
 
 
+def counted_labels(whole_edges: Sequence[Number], closed: Closed, units: str) -> list[str]:
+    """Completed days, months or years have no fractions, so each label can name both its ends."""
+
+    def amount(count: Number) -> str:
+        return f"{count} {units.removesuffix('s') if abs(count) == 1 else units}"
+
+    if not (starts := [int(edge) + (closed == "right") for edge in whole_edges]):
+        return ["any value"]
+    labels = [f"{amount(starts[0] - 1)} or less"]
+    for number, (start, stop) in enumerate(pairwise(starts), 2):
+        span = f"{start} to " * (stop - start > 1) + amount(stop - 1)
+        labels.append(span if start < stop else f"empty bin {number} at {start}")
+    labels.append(f"{amount(starts[-1])} or more")
+    # A spreadsheet would take a label that starts with a minus sign for a formula.
+    return [f"minus {each[1:]}" if each.startswith("-") else each for each in labels]
+
+
 def group_label(categories: Sequence[str]) -> str:
     is_long = len(categories) > _CATEGORIES_NAMED + 1
     return joined(categories, most=_CATEGORIES_NAMED) if is_long else ", ".join(categories)

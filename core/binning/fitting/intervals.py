@@ -9,13 +9,15 @@ import numpy as np
 from ...base.decimals import Number, exact, rounded
 from ...base.notices import collect_notices, notify, pass_on
 from ...base.words import folded, quoted
+from ...columns.numbers import NumberColumn
 from ..fitted.column import WORDS
-from ..fitted.labels import range_labels
+from ..fitted.labels import counted_labels, range_labels
 from ..fitted.partitions import Intervals
 from ..mode import EdgeMode
 from ..sample import RankedSample, Sample
 from ..settings import BinningOptions
 from ..typed_edges import Typed
+from .codes import notify_of_codes
 from .parts import Offer, Parts
 from .rows import MemoryRows, Rows
 
@@ -29,6 +31,8 @@ def cut_at_edges(rows: Rows, options: BinningOptions, group: str, offer: Offer) 
     assert isinstance(method, EdgeMode)
     codes = scale.suitable(options.special_values or ())
     sample = rows.sample(closed, codes, method.rank_shares())
+    if isinstance(rows, MemoryRows) and scale.holds == "number":
+        notify_of_codes(sample, cast(NumberColumn, rows.cells), codes, offer)
     edited = _edited_edges(options, group)
     is_computed = method.from_data and edited is None
     is_even = False
@@ -51,6 +55,9 @@ def cut_at_edges(rows: Rows, options: BinningOptions, group: str, offer: Offer) 
     fitted_range = (sample.low, sample.high) if sample.size else None
     partition = Intervals(edges=edges, closed=closed, fitted_range=fitted_range)
     parts = partial(Parts, expected_even=is_even)
+    if scale.is_elapsed:
+        labels = counted_labels(partition.whole_edges(), closed, scale.time_unit)
+        return parts(partition, labels, whole_labels=is_computed)
     if not is_computed:
         return parts(partition, range_labels(edges, closed, scale))
     if partition.whole_edges() != edges and sample.is_whole:

@@ -162,3 +162,27 @@ def test_names_for_the_inner_bins_alone_get_a_hint():
 )
 def test_infinite_outer_edges_are_dropped(edges):
     assert fit([1], mode="custom_edges", edges=edges)[1] == [25, 40]
+
+
+@pytest.mark.parametrize(
+    ("amounts", "extra", "codes"),
+    [
+        (range(11), [98, 99], [98, 99]),
+        (range(400, 900, 7), [-1, 9999], [-1, 9999]),
+        (range(0, 200_000, 500), [-99], [-99]),
+        (range(100), [999], [999]),
+        (range(18, 90), [99], []),
+        (range(100), [], []),
+        (range(-9, 10), [], []),
+        (range(-2, 3), [], []),
+        (range(11), [500], []),
+    ],
+)
+def test_numbers_that_look_like_codes_are_offered_as_such(amounts, extra, codes):
+    def offered(**options):
+        with collect_notices() as notices:
+            fit([*amounts, *extra], n_bins=2, **options)
+        return [each.remedy.changes for each in notices if each.field == "special_values"]
+
+    assert offered() == [{"special_values": codes}] * bool(codes)
+    assert offered(special_values=codes or None) == []

@@ -121,3 +121,20 @@ def test_periods_within_groups_are_written_just_as_apply_writes_them():
     options = {"mode": "calendar", "within": ["shop"], "merged": {"blank": "2026-01-31"}}
     result, transform = group_data_into_bins(table, **options)
     pd.testing.assert_frame_equal(result, transform.apply(table))
+
+
+@pytest.mark.parametrize(
+    ("closed", "right"),
+    [
+        ("right", ["minus 1 day or less", "0 days", "1 day", "2 to 30 days", "31 days or more"]),
+        (
+            "left",
+            ["minus 2 days or less", "minus 1 day", "0 days", "1 to 29 days", "30 days or more"],
+        ),
+    ],
+)
+def test_ranges_of_counted_time_name_both_ends_and_the_unit(closed, right):
+    counts = [-1, 0, 1, 30, 31] if closed == "right" else [-2, -1, 0, 29, 30]
+    due = pd.Timestamp("2026-03-31") - pd.to_timedelta(counts, "D")
+    edges = {"mode": "custom_edges", "edges": [-1, 0, 1, 30], "closed": closed}
+    assert fit(due, as_of="2026-03-31", bin_values="range", **edges)[0] == right

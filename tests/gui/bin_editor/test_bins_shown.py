@@ -103,7 +103,7 @@ def test_weights_are_in_every_figure_beside_the_rows(user, tmp_path):
 def test_each_group_is_stepped_to_and_edited_alone(user, tmp_path):
     table = pd.DataFrame({"team": [*"aaaabbbb"], "v": [1, 2, 3, 4, 10, 20, 30, 40]})
     open_bins(user, tmp_path, table, n_bins=2, within=["team"])
-    assert user.editor.histogram.edges == [2.5]
+    assert user.editor.histogram.edges == [2]
     user.press("Next group")
     type_in_table(user, 0, EDGE, "15")
     assert list(written(user, "v")) == [1, 1, 2, 2, 1, 2, 2, 2]
@@ -116,3 +116,18 @@ def test_a_column_that_is_no_longer_chosen_gives_way(opened):
     opened.window.document.edit(opened.bins, {"columns": ["age"]})
     opened.settle()
     assert opened.editor.preview.name == "age"
+
+
+def test_codes_are_set_apart_in_one_click_which_leaves_the_focus_in_the_editor(user, tmp_path):
+    scores = pd.DataFrame({"score": [*range(11), 98, 99]})
+    open_bins(user, tmp_path, scores, mode="custom_edges", edges=[6, 8])
+    user.press("Make them special codes", user.editor)
+    assert shown(user, ROWS) == ["7", "2", "2", "1", "1"] and user.editor.hasFocus()
+
+
+def test_the_histogram_follows_the_unit_of_time_before_any_edge_is_typed(user, tmp_path):
+    starts = pd.DataFrame({"start": ["2016-01-31", "2021-01-31"]})
+    open_bins(user, tmp_path, starts, mode="custom_edges", columns=["start"], as_of="2026-01-31")
+    assert user.editor.histogram.spread.quantile(1) == 3653
+    user.choose("time_unit", "Years")
+    assert user.editor.histogram.spread.quantile(1) == 10

@@ -64,3 +64,9 @@ def test_a_search_finds_some_among_thousands(user, tmp_path):
     user.keys("Ctrl+A", on=categories.table)
     user.press("Group")
     assert sorted(map(int, [n.replace(",", "") for n in shown(user, ROWS)])) == [1, 11, 4988]
+
+
+def test_two_groups_are_merged_from_the_table(towns):
+    towns.right_click(cell(towns.editor.table, 1, RANGE), towns.editor.table.viewport())
+    towns.pick("Merge with the Next Bin")
+    assert shown(towns, RANGE)[:3] == ["Leeds", "York, Bath", "Ely"]

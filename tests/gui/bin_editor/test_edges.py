@@ -1,12 +1,12 @@
 import pytest
-from editing import at, shown, type_in_table
-from qtpy.QtCore import QPoint
+from editing import at, cell, shown, type_in_table
+from qtpy.QtCore import QPoint, Qt
 from qtpy.QtGui import QImage
 
 from binstudio.core import read_table
 from binstudio.core.binning.mode import EdgeMode
 from binstudio.core.binning.modes import MODES
-from binstudio.gui.bin_editor.bin_table import EDGE, NAME, ROWS
+from binstudio.gui.bin_editor.bin_table import EDGE, NAME, RANGE, ROWS
 from support import cells, command
 
 
@@ -20,7 +20,7 @@ def test_it_shows_the_edges_that_run_gives_and_exports_nothing(opened, mode, peo
     assert not people.with_name("out.csv").exists()
     opened.keys("F5")
     binned, transform = (port.val.payload for port in opened.bins.outputs)
-    assert previewed == transform.edges["age"]
+    assert previewed == [e // 1 if mode.from_data else e for e in transform.edges["age"]]
     assert counts == [*map(str, binned["age_quantized"].value_counts(sort=False))]
 
 
@@ -40,7 +40,7 @@ def test_dragging_snaps_counts_follow_and_one_undo_takes_it_back(opened, people)
         25,
     )
     opened.keys("Ctrl+Z")
-    assert opened.editor.histogram.edges == [24.75, 49.5, 74.25]
+    assert opened.editor.histogram.edges == [24, 49, 74]
 
 
 def test_add_nudge_type_delete_and_reset(opened):
@@ -56,7 +56,7 @@ def test_add_nudge_type_delete_and_reset(opened):
     opened.fill("n_bins", 2)
     assert plot.edges == [17.25, 49, 91]
     opened.press("Reset")
-    assert plot.edges == [49.5] and opened.bins.values["per_column"] is None
+    assert plot.edges == [49] and opened.bins.values["per_column"] is None
 
 
 def test_an_edge_cannot_pass_its_neighbour(opened):
@@ -163,3 +163,16 @@ def test_keys_zoom_and_a_drag_beside_the_edges_pans(opened):
     start = at(opened, edges[0]) + QPoint(60, 0)
     opened.drag(start, start + QPoint(20, 0), plot)
     assert plot.axis.low < zoomed.low and plot.edges == edges
+
+
+def test_ranges_are_merged_from_the_table(opened):
+    table = opened.editor.table
+    for row in (1, 3):
+        opened.click(table.viewport(), cell(table, row, RANGE), Qt.KeyboardModifier.ControlModifier)
+    opened.right_click(cell(table, 1, RANGE), table.viewport())
+    opened.pick("Merge These Bins")
+    assert shown(opened, RANGE) == ["24 or less", "over 24"]
+    opened.keys("Ctrl+Z")
+    opened.right_click(cell(table, 0, RANGE), table.viewport())
+    opened.pick("Merge with the Next Bin")
+    assert shown(opened, ROWS) == ["50", "25", "25"]
