@@ -45,6 +45,7 @@ class Result:
     """Something more to show or export, such as what a file's reader detected."""
     source: Source | None = None
     """How the file that its datasets came from spelt them. Only a node that reads one sets it."""
+    counts_to_today: bool = False
 
     def payload(self, index: int) -> "Payload":
         return Payload(self.outputs[index], self.source, self.view)

@@ -203,7 +203,7 @@ class Runner(FlowExecutor):
                     node.export(settings, result)
                     self.written[step.writes] = stamp(step.writes)
                 written = stamp(step.writes) if step.writes else None
-                lasts = not any(map(_counts_to_today, result.outputs))
+                lasts = not (result.counts_to_today or any(map(_counts_to_today, result.outputs)))
                 outcome = Outcome(step.key, result, written=written, day=None if lasts else today)
             except Exception as error:
                 if not isinstance(error, StudioError):

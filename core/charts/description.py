@@ -32,7 +32,7 @@ _SERIES_TONES = (
     *("#35aebf", "#8c7a6b", "#7079db", "#e08fbb", "#86b43f", "wire"),
 )
 MOST_SERIES = len(_SERIES_TONES)
-_RAMP = ("#cfe3f7", "#a3c9ef", "#74ade5", "#468fd8", "#2a6db8", "#1f4f8f")
+_RAMP = ("#ecd97a", "#a5d088", "#56bcae", "#3d95d1", "#4763bf", "#7a4aa6")
 _FEW_VALUES = 20
 
 

@@ -102,7 +102,7 @@ def _write_series(sheet: Any, top: int, chart: Chart, series: Series) -> Cells:
 def _look(series: Series, colour: str, chart: Chart) -> dict[str, Any]:
     paint = {"color": colour}
     if series.shape == "bars":
-        look = {"fill": paint, "gap": 5 if chart.categories is None else 40}
+        look: dict[str, Any] = {"fill": paint, "gap": 5 if chart.categories is None else 40}
         if chart.has_few_values and all(each.shape == "bars" for each in chart.series):
             look["data_labels"] = {"value": True} | _label_look(colour, chart)
         return look

@@ -64,8 +64,8 @@ class About:
     high: float | None = None
     bad_value_code: Code = Code.UNREADABLE
     required: bool = False
-    when: tuple[str, str | None] | None = None
-    """Shows only while that parameter has that value or, with None, any value."""
+    when: tuple[str, *tuple[str | None, ...]] | None = None
+    """Shows only while that parameter has one of those values or, with None, any value."""
     needs: Any = None
     """What the data must be like for it to have a use. Without that, the pane leaves it out."""
     advanced: bool = False
@@ -87,9 +87,9 @@ class Parameter:
     def is_shown(self, values: Values) -> bool:
         if self.about.when is None:
             return True
-        other, wanted = self.about.when
+        other, *wanted = self.about.when
         value = values.get(other)
-        return not is_blank(value) if wanted is None else folded(value) == wanted
+        return not is_blank(value) if None in wanted else folded(value) in wanted
 
     def read(self, raw: object) -> Any:
         """The valid value that `raw` stands for, whether it was typed, saved or passed."""

@@ -1,5 +1,6 @@
 """A new column from others: arithmetic, the time between dates, or joined text."""
 
+import datetime
 from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import chain
@@ -14,12 +15,13 @@ import pyarrow.compute as pc
 from ..base.decimals import FLOATS_HOLD_EVERY_WHOLE_TO
 from ..base.errors import Code, StudioError
 from ..base.notices import notify_count
-from ..base.words import quoted
+from ..base.words import folded, quoted
 from ..columns.classes import class_name
-from ..columns.dates import completed_units
+from ..columns.dates import completed_units, moment_kind
 from ..columns.distinct import text_cells
 from ..columns.names import with_columns
 from ..columns.numbers import Array, NumberColumn
+from ..columns.text_dates import day_in
 from ..kernels.chunks import map_chunks
 from ..kernels.decimal_sums import in_whole_units
 from ..settings.parameters import About, Kind, is_blank
@@ -38,6 +40,10 @@ SIGNS = {
 }
 _SEPARATORS = {"space": " ", "hyphen": "-", "comma": ", ", "underscore": "_", "slash": "/"}
 _MOST_DECIMALS = 8
+_FIRST_DAY, _DAYS_IN_THE_CALENDAR = (
+    np.datetime64(datetime.date.min, "us"),
+    datetime.date.max.toordinal() - 1,
+)
 _TEXT = pa.large_string()
 _CLOCK_UNITS = {"hours": np.timedelta64(1, "h"), "minutes": np.timedelta64(1, "m")}
 _OF_WHOLES = {"add": np.add, "subtract": np.subtract, "multiply": np.multiply}
@@ -82,7 +88,7 @@ class CalculateOptions(DateOptions, frozen=True, kw_only=True):
         About(
             Kind.OPERANDS,
             "With",
-            "Where any of them is blank, so is the result.",
+            "Where any of them is blank, so is the result. For a date you can also type today.",
             required=True,
             explained=True,
             reader=records_reader(Operand),
@@ -119,6 +125,7 @@ class CalculateOptions(DateOptions, frozen=True, kw_only=True):
             low=0,
             high=_MOST_DECIMALS,
             placeholder="Not rounded",
+            when=("operation", "multiply", "divide"),
         ),
     ] = None
     name: Annotated[
@@ -138,6 +145,12 @@ class CalculateOptions(DateOptions, frozen=True, kw_only=True):
             raise StudioError(Code.WRONG_COUNT, f"With: choose {wanted}.", "operands")
         if all(each.column is None for each in operands):
             raise StudioError(Code.EMPTY, "With: at least one must be a column.", "operands")
+
+    @property
+    def counts_to_today(self) -> bool:
+        return self.operation != "join" and any(
+            _is_today(each.value) for each in self.operands or ()
+        )
 
     def usual_name(self) -> str:
         """Without any typed date, so that later nodes still find the column when that changes."""
@@ -163,6 +176,8 @@ def calculate_column(dataset: pd.DataFrame, options: CalculateOptions) -> pd.Dat
             values = _joined(operands, _SEPARATORS.get(options.separator or "", ""), columns)
         elif options.operation == "time_between":
             values = _time_between(operands, options.unit, columns)
+        elif options.operation in ("add", "subtract") and any(map(_is_date, operands)):
+            values = _date_arithmetic(operands, options.operation, columns)
         else:
             values = _arithmetic(operands, options.operation, len(dataset))
     except StudioError as error:
@@ -176,10 +191,7 @@ def calculate_column(dataset: pd.DataFrame, options: CalculateOptions) -> pd.Dat
 
 
 def _arithmetic(operands: Sequence[Any], operation: str, rows: int) -> Any:
-    numbers = [
-        _constant(each, rows) if isinstance(each, str) else numbers_of(each, "operands")
-        for each in operands
-    ]
+    numbers = [_numbers(each, rows) for each in operands]
     if operation in _OF_WHOLES and _stay_whole(numbers, operation):
         wholes = reduce(
             _OF_WHOLES[operation], (n.values.astype(np.int64, copy=False) for n in numbers)
@@ -202,8 +214,10 @@ def _arithmetic(operands: Sequence[Any], operation: str, rows: int) -> Any:
     return result
 
 
-def _constant(text: str, rows: int) -> NumberColumn:
-    number = read_amount(text)
+def _numbers(operand: Any, rows: int) -> NumberColumn:
+    if not isinstance(operand, str):
+        return numbers_of(operand, "operands")
+    number = read_amount(operand)
     is_whole = number == int(number) and abs(number) < FLOATS_HOLD_EVERY_WHOLE_TO
     return NumberColumn(np.broadcast_to(int(number) if is_whole else float(number), rows))
 
@@ -239,6 +253,41 @@ def _rounded(values: Array, decimals: int) -> Array:
     return np.where(units < 10**15, nearest, values)
 
 
+def _is_today(text: str | None) -> bool:
+    return folded(text) == "today"
+
+
+def _typed_day(text: str) -> np.datetime64:
+    return np.datetime64(datetime.date.today() if _is_today(text) else read_date(text), "us")
+
+
+def _is_date(operand: Any) -> bool:
+    if isinstance(operand, str):
+        return _is_today(operand) or day_in(operand) is not None
+    return moment_kind(operand) == "date"
+
+
+def _date_arithmetic(operands: Sequence[Any], operation: str, columns: Columns) -> Array:
+    """As in a spreadsheet: a date and some days make a date, and one date less another is days."""
+    rows, total, dates = len(columns.dataset), np.zeros(len(columns.dataset)), 0
+    for at, each in enumerate(operands):
+        sign = -1 if at and operation == "subtract" else 1
+        if _is_date(each):
+            moments = _typed_day(each) if isinstance(each, str) else columns.moments(each).values
+            days, dates = completed_units(_FIRST_DAY, moments, "days"), dates + sign
+        else:
+            days = _numbers(each, rows).floats()
+        total += sign * days
+    if dates not in (0, 1):
+        message = "Days can be added to a date or taken from it, and one date taken from another."
+        raise StudioError(Code.WRONG_TYPE, f"{message} Nothing else makes sense with dates.")
+    if not dates:
+        return total
+    if ((total < 0) | (total > _DAYS_IN_THE_CALENDAR)).any():
+        raise StudioError(Code.WRONG_TYPE, "That gives a date outside the years 1 to 9999.")
+    return np.asarray(_FIRST_DAY + np.floor(total) * np.timedelta64(1, "D"))
+
+
 def _time_between(operands: Sequence[Any], unit: Any, columns: Columns) -> Any:
     read = {
         at: columns.moments(each) for at, each in enumerate(operands) if not isinstance(each, str)
@@ -253,7 +302,7 @@ def _time_between(operands: Sequence[Any], unit: Any, columns: Columns) -> Any:
 
     def typed(text: str) -> Any:
         if True in are_dates:
-            return np.datetime64(read_date(text), "us")
+            return _typed_day(text)
         return np.timedelta64(round(read_duration(text) * 1e6), "us")
 
     start, end = (read[at].values if at in read else typed(operands[at]) for at in (0, 1))

@@ -16,7 +16,7 @@ from .summarize import FigureColumn, Summary, plain_heading
 
 _MOST_BARS, _MOST_POINTS = 60, 1000
 _MOST_PLACES, _ROWS_GLANCED_AT = 4, 1000
-_SHORT_LABEL, _LETTERS_ACROSS = 7, 100
+_SHORT_LABEL, _LETTERS_ACROSS, _MOST_BARS_ABREAST = 7, 100, 30
 
 
 def decimal_places(summary: Summary) -> dict[str, int | None]:
@@ -73,8 +73,8 @@ def description(summary: Summary, columns: list[FigureColumn] | None = None) -> 
 def summary_chart(summary: Summary) -> Chart | None:
     if not (columns := charted_columns(summary)) or summary.table.empty:
         return None
-    options, down = summary.options, summary.down
-    is_lines, is_stacked = options.chart == "lines", options.chart == "stacked"
+    down = summary.down
+    is_lines, is_stacked = summary.options.chart == "lines", _is_stacked(summary, columns)
     rows = min(len(summary.table), _MOST_POINTS if is_lines else _MOST_BARS)
     parts = [each.labels(summary.members[:rows, at]) for at, each in enumerate(down)]
     labels = [", ".join(row) for row in zip(*parts, strict=True)] or ["All rows"]
@@ -85,7 +85,7 @@ def summary_chart(summary: Summary) -> Chart | None:
     style: Style = "percent" if take in SHARES else "time" if kind == "m" else "number"
     is_count = take in ("count", "distinct") and columns[0].values.dtype.kind == "i"
     shape: Shape = "line" if is_lines else "bars"
-    tones = _tones(summary, columns[:MOST_SERIES])
+    tones = _tones(columns[:MOST_SERIES], is_stacked and summary.has_bins_across)
     series = [
         Series(each.name, _floats(each.values[:rows]), shape, tone=tone)
         for each, tone in zip(columns, tones, strict=False)
@@ -104,6 +104,13 @@ def summary_chart(summary: Summary) -> Chart | None:
     )
 
 
+def _is_stacked(summary: Summary, columns: list[FigureColumn]) -> bool:
+    if summary.options.chart or not summary.across:
+        return summary.options.chart == "stacked"
+    take, are_many = columns[0].take, len(columns) * len(summary.table) > _MOST_BARS_ABREAST
+    return take == "row_share" or (take in ("count", "sum", "share") and are_many)
+
+
 def _group_headings(summary: Summary) -> list[str]:
     names = map(plain_heading, summary.table.columns[: len(summary.down)])
     return free_names(list(names), [each.name for each in summary.columns])
@@ -114,11 +121,11 @@ def _need_a_line_each(labels: list[str]) -> bool:
     return longest > _SHORT_LABEL and longest * len(labels) > _LETTERS_ACROSS
 
 
-def _tones(summary: Summary, columns: list[FigureColumn]) -> list[str | None]:
+def _tones(columns: list[FigureColumn], are_stacked_bins: bool) -> list[str | None]:
     """Stacked bins go from light to dark, and blanks are grey."""
     tones: list[str | None] = [None] * len(columns)
     filled = [at for at, each in enumerate(columns) if not each.is_blank]
-    if summary.has_bins_across and summary.options.chart == "stacked":
+    if are_stacked_bins:
         tones[: len(filled)] = ordered_tones(len(filled)) or tones[: len(filled)]
     return [tone if at in filled else "wire" for at, tone in enumerate(tones)]
 

@@ -122,14 +122,16 @@ class SummaryOptions(DateOptions, frozen=True, kw_only=True):
         ),
     ] = None
     chart: Annotated[
-        Literal["bars", "stacked", "lines"],
+        Literal["bars", "stacked", "lines"] | None,
         About(
             Kind.CHOICE,
             "Chart",
-            "It shows the first figure, and any others of the same kind.",
+            "It shows the first figure, and any others of the same kind. Left to itself, it "
+            "stacks the shares of a row, and sums or counts that would make a great many bars.",
             choices={"bars": "Bars", "stacked": "Stacked bars", "lines": "Lines"},
+            placeholder="Automatic",
         ),
-    ] = "bars"
+    ] = None
     title: Annotated[
         str | None,
         About(Kind.TEXT, "Title", "It stands over the table in a workbook.", placeholder="None"),

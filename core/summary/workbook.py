@@ -36,8 +36,8 @@ def summary_workbook(summary: Summary, source: Source | None) -> bytes:
             look = {"font_color": TONES["quiet"]} if row else {"bold": True, "font_size": 14}
             write_text(sheet, row, 0, title, book.add_format(look))
         for at, name in enumerate(table.columns):
-            look = {"bold": True, "bottom": 1, "align": "right" if name in formats else "left"}
-            write_text(sheet, top, at, name, book.add_format(look))
+            heading = {"bold": True, "bottom": 1, "align": "right" if name in formats else "left"}
+            write_text(sheet, top, at, name, book.add_format(heading))
             if name in formats:
                 # In a column that is too narrow, a spreadsheet shows ### for the number.
                 ends = table[name].min(), table[name].max()
@@ -53,7 +53,7 @@ def summary_workbook(summary: Summary, source: Source | None) -> bytes:
         if is_beside or width > 9:
             sheet.set_landscape()
         if summary.down and (chart := summary_chart(summary)):
-            places = [table.columns.get_loc(each.name) for each in chart.series]
+            places = [list(table.columns).index(each.name) for each in chart.series]
             made = _chart(book, chart, top, len(summary.down), places)
             sheet.insert_chart(
                 *((top + 1, width + 1) if is_beside else (top + height + 2, 0)), made

@@ -12,7 +12,9 @@ from ryvencore.NodePort import NodeInput, NodeOutput
 from binstudio.core.base.errors import Code, Remedy, StudioError
 from binstudio.core.base.files import absolute
 from binstudio.core.base.words import folded, quoted
+from binstudio.core.binning.settings import BinningOptions
 from binstudio.core.settings.parameters import Kind, Values
+from binstudio.core.shaping.calculate import CalculateOptions
 from binstudio.nodes.experiment import Experiment, Wire, declaration_of, node_of
 from binstudio.nodes.flow_file import FLOW_FORMAT, FlowRecord, build_parts, to_record, with_paths
 from binstudio.nodes.node import Carries, StudioNode
@@ -95,6 +97,7 @@ class Document(QObject):
         if upstream := [node_of(out) for out, inp in wires if inp.node is node]:
             wires += self._fitted_data_wires(node, wires, upstream[0])
             node.values = node.edited(suggested_file(self.flow, node, upstream))
+            node.values = node.edited(_calculated(node, upstream[0]))
         self.history.push(Restructure("Add Node", self.flow, add=([node], wires)))
         return node
 
@@ -179,6 +182,15 @@ class Document(QObject):
         self.changed.emit(owner, attribute)
         if attribute == "values":
             self.results_outdated.emit()
+
+
+def _calculated(node: StudioNode, source: StudioNode) -> Values:
+    """Bins that come straight after a calculation are nearly always for its column."""
+    if (source.settings_type, node.settings_type) == (CalculateOptions, BinningOptions):
+        table = carried.payload if (carried := source.outputs[0].val) else None
+        if table is not None and table.dtypes.iloc[-1].kind in "iufM":
+            return {"columns": [str(table.columns[-1])]}
+    return {}
 
 
 def fitting_wire(port: NodeInput | NodeOutput, node: StudioNode) -> Wire | None:

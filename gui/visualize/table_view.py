@@ -2,7 +2,7 @@
 
 import pandas as pd
 from qtpy.QtCore import QLocale, Qt, QTimer
-from qtpy.QtGui import QKeyEvent, QKeySequence
+from qtpy.QtGui import QFontMetrics, QKeyEvent, QKeySequence
 from qtpy.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -22,6 +22,7 @@ from .table_model import Index, TableModel
 _MOST_CELLS_COPIED = 2_000_000
 _NAMES_MEASURED, _COLUMNS_MEASURED, _ROWS_MEASURED = 1000, 16, 12
 _USUAL_WIDTH = 130
+_FONT = Qt.ItemDataRole.FontRole
 
 
 class _Cells(QStyledItemDelegate):
@@ -76,6 +77,9 @@ class TableView(QTableView):
             heading = model.headerData(at, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
             texts = [*heading.split("\n"), *(model.data(model.index(row, at)) for row in rows)]
             needed = max(map(metrics.horizontalAdvance, texts)) + 24
+            # A total is in bold, and the widest of all.
+            if rows and (font := (last := model.index(model.rowCount() - 1, at)).data(_FONT)):
+                needed = max(needed, QFontMetrics(font).horizontalAdvance(last.data()) + 24)
             if rows or needed > _USUAL_WIDTH:
                 self.setColumnWidth(at, min(260, max(84, needed)))
 

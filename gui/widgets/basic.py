@@ -27,7 +27,7 @@ W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
 
 STRETCH = None
-_LONGEST_LABEL = 2000
+_LONGEST_LABEL, _WIDEST_LIST = 2000, 480
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -126,6 +126,11 @@ class Choice(QComboBox):
             self.clear()
             self.addItems(texts)
         self.setCurrentIndex(current)
+
+    def showPopup(self) -> None:
+        """The list is as wide as its items, or names that start alike could not be told apart."""
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, _WIDEST_LIST))
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -20,7 +20,8 @@ class CalculateColumn(StudioNode):
     is_live = True
 
     def compute(self, settings: CalculateOptions, *inputs: Any) -> Result:
-        return Result((calculate_column(inputs[0], settings),))
+        dataset = calculate_column(inputs[0], settings)
+        return Result((dataset,), counts_to_today=settings.counts_to_today)
 
     def caption(self) -> str:
         return CalculateOptions.read(self.values).formula()

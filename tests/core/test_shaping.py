@@ -1,3 +1,4 @@
+import datetime
 import operator
 from decimal import Decimal
 from fractions import Fraction
@@ -144,7 +145,20 @@ def test_halves_round_away_from_zero(thousandths, decimals):
     numbers = [Decimal(each) / 1000 for each in (thousandths, 1005, -2675, 2500)]
     table = pd.DataFrame({"x": map(float, numbers)})
     right = [float(each.quantize(Decimal(10) ** -decimals, "ROUND_HALF_UP")) for each in numbers]
-    assert calculated(table, "add", "x", {"value": 0}, decimals=decimals).tolist() == right
+    assert calculated(table, "multiply", "x", {"value": 1}, decimals=decimals).tolist() == right
+
+
+def test_days_are_added_to_dates_and_dates_are_subtracted():
+    table = pd.DataFrame({"sent": ["31/01/2026 18:00", "01/02/2026", None], "terms": [30, None, 7]})
+    due = calculated(table, "add", "sent", "terms")
+    assert due.tolist() == [pd.Timestamp("2026-03-02"), pd.NaT, pd.NaT]
+    late = calculated(table, "subtract", {"value": "2026-03-31"}, "sent", {"value": 30})
+    assert late.fillna(-1).tolist() == [29, 28, -1]
+    age = (datetime.date.today() - datetime.date(2026, 1, 31)).days
+    assert calculated(table, "time_between", "sent", {"value": "Today"})[0] == age
+    for others in ("sent", {"value": 10**9}):
+        with pytest.raises(StudioError, match="date"):
+            calculated(table, "add", "sent", others)
 
 
 def test_a_column_is_not_named_after_a_date_that_will_change():

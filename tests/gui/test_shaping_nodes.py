@@ -77,12 +77,16 @@ def test_a_calculation_previews_and_its_order_can_change(opened):
     opened.type("100", rows(opened, "operands")[1].value)
     opened.click(rows(opened, "operands")[1].up)
     assert opened.window.preview.table.model().table["100 − age"].tolist()[:2] == [100, 99]
+    bins = opened.canvas.add(search("Group Data into Bins")[0])
+    assert bins.values["columns"] == ["100 − age"]
 
 
 def test_choosing_an_amount_in_place_of_the_rows_sums_it(opened):
     node = added(opened, "Summarize by Group", opened.bins)
     opened.choose(rows(opened, "measures")[0].column, "pay")
     assert node.values["measures"] == [{"take": "sum", "of": "pay"}]
+    opened.choose("across", "age_quantized")
+    assert not rows(opened, "by")
 
 
 def test_an_export_is_previewed_and_can_be_opened_once_it_is_written(opened, people, monkeypatch):

@@ -1,7 +1,13 @@
+import datetime
+from types import SimpleNamespace
+
 import pytest
 
 from binstudio.core import read_table
+from binstudio.core.shaping import calculate
+from binstudio.nodes import runner
 from binstudio.nodes.experiment import Experiment
+from binstudio.nodes.library import NODE_TYPES
 from support import add, binning_flow, cells, columns
 
 
@@ -133,3 +139,17 @@ def test_a_flow_may_load_the_transform_that_it_saves_while_that_is_unchanged(flo
     edit(flow, "bins", categorical=True)
     flow.runner.run(overwrite=True)
     assert flow.runner.is_done(save) and path.read_bytes() == before
+
+
+def test_a_calculation_up_to_today_is_done_again_the_next_day(monkeypatch):
+    clock = SimpleNamespace(today=lambda: today)
+    for module in (calculate, runner):
+        monkeypatch.setattr(module, "datetime", SimpleNamespace(date=clock))
+    flow = Experiment()
+    data = flow.add(NODE_TYPES["enter_data_manually"], cells="due\n2026-01-01")
+    operands = [{"value": "today"}, {"column": "due"}]
+    days = flow.add(NODE_TYPES["calculate_column"], operation="subtract", operands=operands)
+    flow.wire(data, days)
+    for today in (datetime.date(2026, 1, 31), datetime.date(2026, 2, 1)):
+        flow.runner.run()
+        assert days.outputs[0].val.payload.iloc[0, 1] == today.timetuple().tm_yday - 1

@@ -7,6 +7,7 @@ from qtpy.QtWidgets import QWidget
 
 from binstudio.core.columns.dates import may_hold_dates, moment_kind
 from binstudio.core.settings.date_parameters import PERIODS
+from binstudio.core.settings.records import as_records
 from binstudio.core.shaping.columns import shaping_type
 from binstudio.core.summary.settings import SHARES, TAKES, TAKES_OF_DATES, usual_groups
 
@@ -37,7 +38,9 @@ class GroupsEditor(ListEditor):
 
     def records(self) -> list[Record]:
         if self.raw is None and self.context.dataset is not None:
-            return [{"column": name} for name in usual_groups(self.context.dataset)]
+            across = as_records(self.context.values.get("across"))
+            usual = [{"column": name} for name in usual_groups(self.context.dataset)]
+            return [each for each in usual if each not in across]
         return super().records()
 
     def packed(self, records: list[Record]) -> Any:
