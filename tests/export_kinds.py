@@ -173,7 +173,11 @@ def scorecards():
     for name, options in {"card": {}, "card-within": {"within": ["region"]}}.items():
         with collect_notices():
             _, card = build_scorecard(
-                loans, bins_of(loans, **options), add_points=not options, add_reasons=True
+                loans,
+                bins_of(loans, **options),
+                add_points=not options,
+                add_reasons=True,
+                cut_off=530,
             )
         yield name, card
 

@@ -3,7 +3,7 @@
 import datetime
 import decimal
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from ..base.decimals import written
@@ -58,9 +58,12 @@ _PHRASES = {
 }
 
 
-def row_formulas(rules: Mapping[str, Rule], cell: Locator, listing: Lister) -> dict[str, str]:
-    """One for each rule, and then one for each step that needs a working column."""
-    row, formulas = _Row(list(rules.values()), cell, listing), list[str]()
+def row_formulas(
+    rules: Mapping[str, Rule], cell: Locator, listing: Lister, worded: Collection[str]
+) -> dict[str, str]:
+    """One for each rule, and then one for each step that needs a working column. In the `worded`
+    columns, words such as "absent" count as blanks."""
+    row, formulas = _Row(list(rules.values()), cell, listing, worded), list[str]()
     while len(formulas) < len(row.rules):
         checkpoint()
         formulas.append(f"={row.formula(row.rules[len(formulas)])}")
@@ -80,7 +83,10 @@ def literal(value: Constant) -> str:
 
 
 class _Row:
-    def __init__(self, rules: list[Rule], cell: Locator, listing: Lister) -> None:
+    def __init__(
+        self, rules: list[Rule], cell: Locator, listing: Lister, worded: Collection[str]
+    ) -> None:
+        self._worded_cells = set(map(cell, worded))
         self.rules, self._cell, self._list = rules, cell, listing
         self._places = {id(rule): place for place, rule in enumerate(rules)}
 
@@ -97,7 +103,7 @@ class _Row:
                 return f"IF({group}=0,{self._list([rule.otherwise])},{write(choices, group)})"
         cells: list[str] = []
         worked = self._call(rule, cells) if isinstance(rule, Call) else self._operand(rule, cells)
-        return _if_numbers(cells, worked, '""')
+        return self._if_numbers(cells, worked, '""')
 
     def _operand(self, rule: Rule, cells: list[str]) -> str:
         """It adds to `cells` those that must hold numbers."""
@@ -154,7 +160,7 @@ class _Row:
             results = [result for each in choices for result in each.codes.values()]
             special = self._pick(results, self._place_of(found, len(codes)))
             result = f"IF(SUMPRODUCT(--{found})>0,{special},{result})"
-        return _if_numbers(cells, result, self._pick([each.blank for each in choices], group))
+        return self._if_numbers(cells, result, self._pick([each.blank for each in choices], group))
 
     def _by_category(self, choices: Sequence[ByCategory], group: str = "") -> str:
         of = choices[0].of
@@ -213,15 +219,17 @@ class _Row:
     def _owners(self, counts: Iterable[int]) -> str:
         return self._list([group for group, count in enumerate(counts, 1) for _ in range(count)])
 
-
-def _if_numbers(cells: Sequence[str], result: str, blank: str) -> str:
-    """Text shows #N/A, for a spreadsheet counts any text as greater than every number."""
-    if not (cells := list(dict.fromkeys(cells))):
-        return result
-    if len(cells) == 1:
-        return f'IF(ISNUMBER({cells[0]}),{result},IF(TRIM({cells[0]})="",{blank},NA()))'
-    blanks = ",".join(f'TRIM({cell})=""' for cell in cells)
-    return f"IF(COUNT({','.join(cells)})={len(cells)},{result},IF(OR({blanks}),{blank},NA()))"
+    def _if_numbers(self, cells: Sequence[str], result: str, blank: str) -> str:
+        """Text shows #N/A, for a spreadsheet counts any text as greater than every number."""
+        if not (cells := list(dict.fromkeys(cells))):
+            return result
+        blanks = ",".join(
+            f"ISERROR(VALUE(TRIM({cell})))" if cell in self._worded_cells else f'TRIM({cell})=""'
+            for cell in cells
+        )
+        if len(cells) == 1:
+            return f"IF(ISNUMBER({cells[0]}),{result},IF({blanks},{blank},NA()))"
+        return f"IF(COUNT({','.join(cells)})={len(cells)},{result},IF(OR({blanks}),{blank},NA()))"
 
 
 def _trimmed(text: str) -> str:

@@ -12,7 +12,7 @@ from ..base.files import AnyPath, write_bytes
 from ..base.words import quoted
 from ..tables.workbook.writer import check_fits, new_workbook, write_text
 from ..tables.write import check_suffix
-from ..transforms.protocol import ITransform
+from ..transforms.protocol import ITransform, SavedTransform
 from ..transforms.rules import Column, Constant, recipe_of, sources
 from .cell_formulas import literal, row_formulas
 
@@ -49,7 +49,7 @@ class Formulas:
         self._places = assumed | dict(places or {})
         self._first = 1 + max((places or assumed).values())
         self.first_cell: str | None = None
-        self.by_name = row_formulas(recipe.rules, self._cell, _inline)
+        self.by_name = row_formulas(recipe.rules, self._cell, _inline, _worded(transform))
         for name, formula in self.by_name.items():
             texts = (text.replace('""', '"') for text in re.findall(r'"((?:[^"]|"")*)"', formula))
             if (
@@ -64,6 +64,12 @@ class Formulas:
             return str(xl_rowcol_to_cell(self._row + 1, self._places[which]))
         self.first_cell = xl_rowcol_to_cell(self._row, self._first)
         return str(xl_rowcol_to_cell(self._row + 1, self._first + which))
+
+
+def _worded(transform: ITransform) -> list[str]:
+    """The columns whose words were read as blanks in fitting, as `apply` will read them again."""
+    read_as = transform.read_as if isinstance(transform, SavedTransform) else {}
+    return [name for name, how in read_as.items() if how.words_as_blanks]
 
 
 def _inline(values: Sequence[Constant]) -> str:
@@ -90,7 +96,7 @@ def save_lookup_workbook(transform: ITransform, path: AnyPath) -> None:
         ends = (xl_rowcol_to_cell(row, place, True, True) for row in (0, len(values) - 1))
         return f"Lookup!{':'.join(dict.fromkeys(ends))}"
 
-    formulas = row_formulas(rules, on_data_sheet, on_lookup_sheet)
+    formulas = row_formulas(rules, on_data_sheet, on_lookup_sheet, _worded(transform))
     longest = max((len(values) for _, values in lists.values()), default=0)
     check_fits(longest, max(len(lists), len(inputs) + len(formulas)))
     packed = io.BytesIO()

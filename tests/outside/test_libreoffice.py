@@ -3,6 +3,7 @@ import datetime
 import subprocess
 from contextlib import suppress
 
+import msgspec
 import openpyxl.formula.translate
 import pandas as pd
 import pytest
@@ -13,6 +14,7 @@ from export_kinds import export_cases
 from random_settings import SEEDS, random_settings, random_table
 
 from binstudio.core import group_data_into_bins, read_table, write_table
+from binstudio.core.columns.read_as import ReadAs
 from binstudio.core.formulas.excel import Formulas, TooLong, save_lookup_workbook
 from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
 from support import columns, command
@@ -139,6 +141,15 @@ def test_formulas_give_the_bins_of_apply_under_random_settings(convert, tmp_path
         for n in SEEDS
     ]
     assert check_in_sheets(convert, tmp_path, cases) > len(cases)
+
+
+def test_words_that_were_blanks_in_fitting_are_blanks_in_a_formula(convert, tmp_path):
+    grades = {"mode": "custom_edges", "edges": [0.5], "missing_bin": True}
+    _, bins = group_data_into_bins(pd.DataFrame({"mark": [0.2, 0.7, None]}), **grades)
+    bins = msgspec.structs.replace(bins, read_as={"mark": ReadAs(words_as_blanks=True)})
+    marks = pd.DataFrame({"mark": pd.Series([0.2, "abs", None, 0.7], dtype=object)})
+    assert bins.apply(marks)["mark_quantized"].tolist() == [1, 3, 3, 2]
+    assert check_in_sheets(convert, tmp_path, [(bins, marks)]) == 2
 
 
 def test_true_and_false_are_flagged_as_cells_and_as_text(convert, tmp_path):
