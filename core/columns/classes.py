@@ -1,5 +1,7 @@
 """A column as categories. Spellings that differ only in letter case or outer spaces are one."""
 
+from __future__ import annotations
+
 import datetime
 import re
 from collections.abc import Callable, Iterable
@@ -9,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..base import lazy_polars as pl
 from ..base.decimals import widened, written
 from ..base.errors import Code, StudioError
 from ..base.notices import notify
@@ -21,7 +24,7 @@ from .numbers import Array, column_type, number_column
 from .origin import typed_whole_of
 
 # A sign, a currency or a zero shows an amount.
-_CODE = re.compile(r"(?![0.,]*$)[0-9]+(?:[.,]([0-9]+))?")
+_AMOUNT = "[^0-9.,]|^[0.,]*$|[.,].*[.,]"
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Classes:
             return "typed"
         return "value" if self.are_numbers else "text"
 
-    def take(self, rows: Array) -> "Classes":
+    def take(self, rows: Array) -> Classes:
         """Just these rows, and the names that they use."""
         used, codes = np.unique(np.append(-1, self.codes[rows]), return_inverse=True)
         return replace(self, codes=codes[1:] - 1, names=[self.names[code] for code in used[1:]])
@@ -77,7 +80,7 @@ def classify_codes(column: pd.Series) -> Classes | None:
     """For numbers whose file shows that their last zeros may count, as in 345.1 and 345.10."""
     if column.dtype.kind != "f" or (typed := typed_whole_of(column)) is None:
         return None
-    if (pair := codes_among(distinct_texts(text_cells(typed))[1])) is None:
+    if (pair := codes_among(pl.Series(text_cells(typed)))) is None:
         return None
     if pair:
         notify(
@@ -88,14 +91,14 @@ def classify_codes(column: pd.Series) -> Classes | None:
     return replace(classes, are_numbers=True, are_codes=bool(pair))
 
 
-def codes_among(spellings: Iterable[str]) -> list[str] | None:
+def codes_among(cells: pl.Series) -> list[str] | None:
     """None if these numbers are amounts. Otherwise two codes that are one number, if any are."""
-    numbers = list(filter(None, spellings))
-    decimals = [found[1] or "" for found in map(_CODE.fullmatch, numbers) if found]
-    fewest = min(map(len, filter(None, decimals)), default=0)
-    if len(decimals) < len(numbers) or not any(each[fewest:].endswith("0") for each in decimals):
+    decimals = cells.str.strip_chars_start("0123456789").str.len_bytes() - 1
+    fewest = decimals.filter(decimals > 0).min() or 0
+    has_spare_zero = ((decimals > fewest) & cells.str.ends_with("0")).any()
+    if not has_spare_zero or cells.str.contains(_AMOUNT).any():
         return None
-    alike = twins(numbers)
+    alike = twins(cells.drop_nulls().unique().sort())
     # 2 beside 2.00 is how amounts are typed.
     pairs = (sorted(text for text in each if not text.isdigit())[:2] for each in alike)
     return next((each for each in pairs if len(each) == 2), None if alike else [])

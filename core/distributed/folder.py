@@ -13,6 +13,7 @@ import msgspec
 import pandas as pd
 from distributed import Client, LocalCluster
 
+from ..base import lazy_polars as pl
 from ..base.errors import Code, StudioError
 from ..base.notices import Notice, collect_notices, pass_on
 from ..base.words import quoted
@@ -106,7 +107,7 @@ class Folder:
 
     def _has_twin_codes(self, name: str) -> bool:
         found = on_each(self.files, replace(self, files=[])._spellings, name)
-        return bool(codes_among(set().union(*found)))
+        return bool(codes_among(pl.Series(list(set().union(*found)), dtype=pl.String)))
 
     def _spellings(self, path: Path, name: str) -> set[str]:
         cells = self._columns(path, [name])[name].dropna().unique()

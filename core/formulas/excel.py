@@ -107,9 +107,8 @@ def save_lookup_workbook(transform: ITransform, path: AnyPath) -> None:
         looks = {holds: book.add_format({"num_format": each}) for holds, each in _FORMATS.items()}
         for place, name in enumerate([*inputs, *formulas]):
             read = inputs[name] if place < len(inputs) else None
-            data.set_column(
-                place, place, 22, looks.get(read.holds) if isinstance(read, Column) else None
-            )
+            holds = read.holds if isinstance(read, Column) and not read.compact else ""
+            data.set_column(place, place, 22, looks.get(holds))
             write_text(data, 0, place, name, bold)
         for row in range(1, 1 + max(1, min(_ROWS_READY, _FORMULAS_READY // len(formulas)))):
             for place, formula in enumerate(formulas.values(), len(inputs)):

@@ -42,6 +42,8 @@ def find_encoding(path: AnyPath) -> str:
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=2 * CHUNK_BYTES,
         compat_names=False,
+        # Latin-1 lacks the € that may come later. Plain ASCII must not pass for Windows-1252.
+        prefer_superset=bool(telling),
     )["encoding"]
     if name is None:
         message = "This does not look like a table in text. If it is one, set its Encoding."
