@@ -141,6 +141,9 @@ class StudioNode(Node):
         """Whether the output file is known to hold this result already."""
         return False
 
+    def holds_out(self, output: int) -> bool:
+        return self.gives[output].held_out
+
     def caption(self) -> str:
         """A few words on the settings, shown under the name. Asked only while they are valid."""
         paths = [*self.paths(Kind.FILE_IN), *self.paths(Kind.FILE_OUT)]

@@ -84,9 +84,14 @@ class Condition(msgspec.Struct, frozen=True):
             raise StudioError(Code.EMPTY, f"type {wanted} for {quoted(name)}.")
         return cls(name, key, values[:count])
 
+    @property
+    def splits_time(self) -> bool:
+        return self.test in TESTS_OF_DATES and day_in(self.value[0]) is not None
+
     def __str__(self) -> str:
+        tests = TESTS_OF_DATES if self.splits_time else TESTS
         values = " and ".join(self.value) if self.test == "between" else ", ".join(self.value[:9])
-        return f"{self.column} {TESTS[self.test]} {values}".strip()
+        return f"{self.column} {tests[self.test]} {values}".strip()
 
 
 class FilterOptions(DateOptions, frozen=True, kw_only=True):

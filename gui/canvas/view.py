@@ -18,7 +18,7 @@ from binstudio.core.base.errors import StudioError
 from binstudio.nodes.flow_file import FLOW_SUFFIX
 from binstudio.nodes.node import StudioNode
 
-from ..palette.items import Entry, all_entries, file_entry, likely_output
+from ..palette.items import Entry, all_entries, file_entry, likely_output, waiting_input
 from ..palette.panel import ENTRY_MIME
 from .navigation import NavigableView
 from .node_item import HEIGHT, WIDTH
@@ -55,7 +55,8 @@ class Canvas(NavigableView):
     def add(
         self, entry: Entry, point: QPointF | None = None, port: NodeInput | NodeOutput | None = None
     ) -> StudioNode:
-        """At a point; or else under the selected node, and wired to it if it fits."""
+        """At a point; or else under the selected node, and wired to it if it fits. A reader
+        goes above a node that is waiting for data."""
         scene = self.flow_scene
         if point is None and len(selected := scene.selected_nodes()) == 1:
             port = likely_output(selected[0], entry)
@@ -69,6 +70,8 @@ class Canvas(NavigableView):
                     point.x() + (0 if is_chain else fan_of(port)),
                     box.bottom() + ROW_GAP + HEIGHT / 2,
                 )
+            elif port := waiting_input(selected[0], entry):
+                point = QPointF(box.center().x() + WIDTH / 2, box.top() - ROW_GAP - HEIGHT / 2)
         point = self.mapToScene(self.width() // 2, 60) if point is None else point
         node = self.document.add(entry, scene.free_spot(point), [port] if port else [])
         top = self.mapFromScene(QPointF(*node.position)).y()

@@ -65,6 +65,12 @@ def likely_output(node: StudioNode, entry: Entry) -> NodeOutput | None:
     )
 
 
+def waiting_input(node: StudioNode, entry: Entry) -> NodeInput | None:
+    """The free input that a new node with no inputs of its own would fill."""
+    free = (inp for inp in node.inputs if node.flow.connected_output(inp) is None)
+    return None if entry.node_type.takes else next(filter(entry.fits, free), None)
+
+
 def all_entries() -> list[Entry]:
     saved = [
         file_entry(path, path.name.removesuffix(suffix), category)

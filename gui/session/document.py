@@ -170,8 +170,9 @@ class Document(QObject):
         free = [inp for inp in node.inputs if all(inp is not end for _, end in wires)]
         if source is None:
             return []
+        splitter = node_of(source)
         rest = [
-            o for o in node_of(source).outputs if o is not source and declaration_of(o).held_out
+            o for at, o in enumerate(splitter.outputs) if o is not source and splitter.holds_out(at)
         ]
         return [
             *((source, inp) for inp in free if declaration_of(inp).wants_fitted_data),

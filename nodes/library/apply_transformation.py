@@ -20,6 +20,7 @@ class ApplyTransformation(StudioNode):
     )
     gives = (Port("Transformed dataset"),)
     settings_type = NewDataOptions
+    is_live = True
 
     def compute(self, settings: NewDataOptions, *inputs: Any) -> Result:
         transform, dataset = inputs

@@ -24,6 +24,11 @@ class FilterRows(StudioNode):
         told = f"{len(matching):,} of {len(inputs[0]):,} rows match, and {len(others):,} do not"
         return Result((matching, others), told)
 
+    def holds_out(self, output: int) -> bool:
+        """Rows on the other side of a date are a hold-out. Those filtered away are not."""
+        conditions = FilterOptions.valid_value(self.values, "conditions") or ()
+        return bool(conditions) and all(each.splits_time for each in conditions)
+
     def caption(self) -> str:
         settings = FilterOptions.read(self.values)
         word = " and " if settings.match == "all" else " or "

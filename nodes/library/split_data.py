@@ -17,9 +17,12 @@ class SplitData(StudioNode):
     takes = (Port("Dataset"),)
     gives = (Port("First part"), Port("Second part", held_out=True))
     settings_type = SplitOptions
+    is_live = True
 
     def compute(self, settings: SplitOptions, *inputs: Any) -> Result:
-        return Result(split_rows(inputs[0], settings))
+        first, second = split_rows(inputs[0], settings)
+        told = f"{len(first):,} rows at random, and {len(second):,} others"
+        return Result((first, second), f"{told}. To split by date, use Filter Rows.")
 
     def columns_used(self, settings: SplitOptions) -> list[str]:
         return [settings.stratify] if settings.stratify else []

@@ -63,6 +63,33 @@ def test_a_new_report_is_wired_to_the_fitted_rows_and_the_hold_out(scoring):
     assert wired == [card.outputs[1], *split.outputs]
 
 
+@pytest.mark.parametrize(
+    ("column", "value", "is_held_out"), [("opened", "30/06/2026", True), ("age", "50", False)]
+)
+def test_rows_after_a_date_are_a_hold_out_too(user, tmp_path, column, value, is_held_out):
+    make_loans(500).to_csv(tmp_path / "loans.csv", index=False)
+    user.drop_file(tmp_path / "loans.csv")
+    user.window.node_palette.chosen.emit(search("filter rows")[0])
+    rows = user.flow.nodes[-1]
+    condition = {"column": column, "test": "at_most", "value": value}
+    user.window.document.edit(rows, {"conditions": [condition]})
+    for title in ("group data", "bin report"):
+        user.window.node_palette.chosen.emit(search(title)[0])
+    second = user.flow.connected_output(user.flow.nodes[-1].inputs[2])
+    assert second is (rows.outputs[1] if is_held_out else None)
+
+
+def test_new_applications_are_scored_without_drawing_a_wire(scoring, tmp_path):
+    scoring.select(scoring.flow.find("card"))
+    for title in ("apply", "import data"):
+        scoring.window.node_palette.chosen.emit(search(title)[0])
+    applying, reader = scoring.flow.nodes[-2:]
+    scoring.fill("path", tmp_path / "loans.csv")
+    scoring.select(applying)
+    assert reader.position[1] < applying.position[1]
+    assert "score" in scoring.window.runs.payload(applying.outputs[0])
+
+
 def test_a_dragged_cut_off_changes_the_share_accepted_and_is_saved(scoring, tmp_path):
     view = shown(scoring, "report")
     part = view.findChild(PerformanceView)
