@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from binstudio.core import read_table
+from binstudio.core import group_data_into_bins, load_transform, read_table
 from binstudio.gui.shell import system_check
 from binstudio.nodes.examples import EXAMPLES, example_flows
 from binstudio.nodes.flow_file import save_flow
@@ -149,3 +149,22 @@ def test_the_launcher_finds_the_program_after_an_install_for_one_user(tmp_path, 
     assert command("launcher") == 0
     entry = (tmp_path / "applications" / "binstudio.desktop").read_text()
     assert f'"{tmp_path}/binstudio-app"' in entry
+
+
+def test_the_weight_groups_and_end_date_are_read_though_they_are_not_binned(tmp_path):
+    rows = [f"2026-01-{n + 1:02},2026-02-{n % 3 + 1:02},{n}.5,{n % 2}.0\n" for n in range(12)]
+    (tmp_path / "in.csv").write_text("due,paid,w,g\n" + "".join(rows))
+    options = {"columns": "due", "as_of": "paid", "weight": "w", "within": "g", "n_bins": 2}
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    assert command("bin", "in.csv", "-o", "o.csv", "--save-transform", "t.json", *flags) == 0
+    expected = group_data_into_bins(read_table("in.csv"), **options)[1]
+    assert load_transform("t.json").edges == expected.edges
+
+
+@pytest.mark.parametrize(("output", "message"), [("in/out", "outside"), ("out", "--overwrite")])
+def test_a_folder_is_written_neither_into_itself_nor_over_files(output, message, tmp_path, capsys):
+    for folder in ("in", "out"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.csv").write_text("x\n1\n")
+    assert command("bin", "in", "-o", output) == 1 and message in capsys.readouterr().err
+    assert [path.read_text() for path in tmp_path.rglob("a.csv")] == ["x\n1\n"] * 2

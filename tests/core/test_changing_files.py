@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from binstudio.core import read_table, write_table
-from binstudio.core.base.files import reading
-from binstudio.core.base.progress import watched_by
+from binstudio.core.base.files import reading, write_bytes
+from binstudio.core.base.progress import Cancelled, watched_by
 from binstudio.nodes.flow_file import load_flow, save_flow
 from support import binning_flow, command, error_of
 
@@ -97,3 +97,19 @@ def test_two_outputs_may_not_be_one_file_by_way_of_a_link(people, linked, capsys
     for other in (dangling, linked / "out.csv"):
         assert command("bin", people, "-o", out, "--save-transform", other) == 1
         assert "written twice" in capsys.readouterr().err and not out.exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_a_private_file_is_still_private_once_it_is_replaced(people):
+    people.chmod(0o600)
+    write_bytes(people, b"new")
+    assert people.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_write_that_is_cancelled_at_its_very_end_leaves_the_old_file(people):
+    def cancel(share):
+        raise Cancelled
+
+    with watched_by(cancel), pytest.raises(Cancelled):
+        write_bytes(people, b"new")
+    assert people.read_text().startswith("name") and list(people.parent.iterdir()) == [people]

@@ -131,3 +131,9 @@ def test_codes_stay_apart_though_no_file_of_a_folder_has_both(tmp_path):
     options = BinningOptions.read({"columns": ["code"], "mode": "categories"})
     found = Folder.surveyed(tmp_path, files, ReadOptions()).fit(options)
     assert found.details()["Range"].tolist()[:3] == ["401.9", "345.1", "345.10"]
+
+
+def test_all_parts_count_up_to_one_day_though_midnight_passes():
+    table = pd.DataFrame({"day": ["2026-01-31", "2026-02-28"]})
+    _, transform = group_data_into_bins(table, as_of="today")
+    assert transform.counts_to_today and not transform.settled_on(table).counts_to_today

@@ -138,3 +138,13 @@ def test_the_layout_is_remembered(user):
     second = MainWindow()
     assert second.height() == 611
     second.close()
+
+
+def test_typing_on_after_a_save_is_unsaved_work(opened):
+    opened.scene.select([])
+    opened.activate(opened.window.properties.flow_page.description)
+    opened.type("Why")
+    opened.keys("Ctrl+S")
+    assert not opened.window.isWindowModified()
+    opened.type(" not")
+    assert opened.window.isWindowModified()

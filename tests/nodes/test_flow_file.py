@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from binstudio.core import StudioError, load_transform, read_table
+from binstudio.core.base.folders import saved_items_folder
 from binstudio.nodes import runner
 from binstudio.nodes.flow_file import load_flow, save_flow
 from support import PROJECT, binning_flow, cells, error_of
@@ -61,6 +62,7 @@ def test_an_unknown_node_is_kept_and_saved_back_unchanged(saved):
         (lambda d: d.update(format="binstudio.transform"), "not a Bin Studio flow"),
         (lambda d: d["wires"][0].update(to="nobody"), "damaged"),
         (lambda d: d["wires"][0].update({"from": "bins"}), "loop"),
+        (lambda d: d["wires"].append(d["wires"][1] | {"from": "data"}), "repeated"),
         (lambda d: d["nodes"][1]["parameters"].update(nbins=3), "nbins"),
         (lambda d: d["nodes"].extend([{}] * 6000), "5,000 nodes"),
         (lambda d: d.update(x=json.loads("[" * 50 + "]" * 50)), "levels deep"),
@@ -170,3 +172,16 @@ def test_mangled_files_raise_only_studio_errors(original, data, tmp_path):
             ]
             assert not any("unexpected" in str(error) for error in errors)
             save_flow(flow, path)
+
+
+def test_a_flow_that_notepad_saved_with_a_byte_order_mark_opens(saved):
+    saved.write_bytes(b"\xef\xbb\xbf" + saved.read_bytes())
+    assert load_flow(saved).title == "Ages"
+
+
+def test_a_moved_flow_still_finds_the_palettes_saved_items(tmp_path):
+    item = saved_items_folder() / "rows.parquet"
+    save_flow(binning_flow(item, tmp_path / "out.csv"), path := tmp_path / "a.flow.json")
+    (tmp_path / "deeper").mkdir()
+    moved = path.rename(tmp_path / "deeper" / path.name)
+    assert load_flow(moved).find("data").values["path"] == str(item)

@@ -7,6 +7,7 @@ from binstudio.core import read_table
 from binstudio.core.shaping import calculate
 from binstudio.nodes import runner
 from binstudio.nodes.experiment import Experiment
+from binstudio.nodes.flow_file import save_flow
 from binstudio.nodes.library import NODE_TYPES
 from support import add, binning_flow, cells, columns
 
@@ -153,3 +154,13 @@ def test_a_calculation_up_to_today_is_done_again_the_next_day(monkeypatch):
     for today in (datetime.date(2026, 1, 31), datetime.date(2026, 2, 1)):
         flow.runner.run()
         assert days.outputs[0].val.payload.iloc[0, 1] == today.timetuple().tm_yday - 1
+
+
+def test_a_flow_writes_neither_over_itself_nor_one_file_twice(flow, tmp_path):
+    save_flow(flow, path := tmp_path / "a.flow.json")
+    over_itself = add(flow, "save_transform", (flow.find("bins"), 1), path=path)
+    twice = add(flow, "export_data", flow.find("data"), path=tmp_path / "out.csv")
+    flow.runner.run(overwrite=True)
+    assert "also read" in flow.runner.outcome(over_itself).error.message
+    assert "written twice" in flow.runner.outcome(twice).error.message
+    assert "binstudio.flow" in path.read_text() and not (tmp_path / "out.csv").exists()

@@ -8,6 +8,7 @@ import pytest
 
 from binstudio.core import group_data_into_bins
 from binstudio.core.base.notices import collect_notices
+from binstudio.core.binning import column_settings
 from support import cells, columns, error_of, fit, notices_of
 
 LOANS = pd.DataFrame({"months": [4, 12, 24, 48], "people": [1, 2, 4, 4]})
@@ -186,3 +187,30 @@ def test_numbers_that_look_like_codes_are_offered_as_such(amounts, extra, codes)
 
     assert offered() == [{"special_values": codes}] * bool(codes)
     assert offered(special_values=codes or None) == []
+
+
+def test_only_edges_that_the_mode_finds_are_rounded():
+    assert fit([1, 30], mode="custom_edges", edges=[18], round_to=10)[1] == [18]
+    assert fit([1, 30], edited_edges=[18], round_to=10)[1] == [18]
+
+
+def test_a_name_may_not_be_another_bins_range():
+    assert error_of(fit, [5], names=["over 18", None], **CUT_AT_18).code == 38
+
+
+def test_as_means_a_code_is_itself_and_blanks_get_the_mean_of_the_rest():
+    found, _ = fit([5, 30, 40, -99, None], bin_values="mean", missing_bin=True, **CUT_AT_18)
+    assert found == [5, 35, 35, -99, 25]
+
+
+def test_one_new_name_cannot_serve_two_columns():
+    assert error_of(group_data_into_bins, LOANS, new_name="Band").field == "new_name"
+
+
+def test_a_column_can_be_left_without_a_setting_that_the_node_has():
+    node = {"n_bins": 2, "special_values": [4]}
+    values = node | column_settings.changed(node, {"people": {"special_values": None}})
+    assert columns(group_data_into_bins(LOANS, output_mode="inplace", **values)[0]) == {
+        "months": [3, 1, 1, 2],
+        "people": [1, 1, 2, 2],
+    }

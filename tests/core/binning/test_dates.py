@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from binstudio.core import group_data_into_bins
+from binstudio.core import group_data_into_bins, load_transform
 from support import cells, error_of, fit
 
 DAYS = ["2026-01-01", "2026-01-02 23:30", "2026-03-31", "2026-04-01", None]
@@ -138,3 +138,19 @@ def test_ranges_of_counted_time_name_both_ends_and_the_unit(closed, right):
     due = pd.Timestamp("2026-03-31") - pd.to_timedelta(counts, "D")
     edges = {"mode": "custom_edges", "edges": [-1, 0, 1, 30], "closed": closed}
     assert fit(due, as_of="2026-03-31", bin_values="range", **edges)[0] == right
+
+
+def test_the_centuries_up_to_a_stray_date_get_no_bins():
+    table = pd.DataFrame({"x": ["1900-01-01", "2026-01-01", "2026-03-01"]})
+    found = group_data_into_bins(table, mode="calendar")[0]["x_quantized"]
+    assert list(found.cat.categories) == ["1900-01", "2026-01", "2026-02", "2026-03"]
+
+
+@pytest.mark.parametrize(
+    ("fitted", "month"), [("13/03/2026", "2026-02"), ("03/13/2026", "2026-01")]
+)
+def test_the_order_of_day_and_month_is_remembered_when_saved(fitted, month, tmp_path):
+    _, transform = group_data_into_bins(pd.DataFrame({"x": [fitted]}), mode="calendar")
+    transform.save(tmp_path / "t.json")
+    new = load_transform(tmp_path / "t.json").apply(pd.DataFrame({"x": ["01/02/2026"]}))
+    assert cells(new["x_quantized"]) == [month]
