@@ -16,8 +16,9 @@ from ..columns.names import FILE_ROW, column_names, with_columns
 from ..columns.origin import linked
 from ..columns.read_as import ReadAs
 from .column_types import Plan, Wish
-from .file_rows import Cells, FileRows
+from .file_rows import Block, Cells, FileRows
 from .file_table import FileTable
+from .grid import Picked
 from .layout.body import Layout
 
 
@@ -88,14 +89,19 @@ class Source:
     def has_all_rows(self, dataset: pd.DataFrame) -> bool:
         return dataset.index.name == FILE_ROW and dataset.index.equals(self.values.index)
 
-    def texts(self, origin: int, rows: pd.Index) -> pl.Series:
-        """A column's cells as they were typed."""
+    def texts(self, origins: list[int], rows: pd.Index) -> list[pl.Series]:
+        """These columns' cells as they were typed. Each call goes through the whole file."""
         numbers, back = np.unique(rows.to_numpy(), return_inverse=True)
-        header, place = self.layout.header, self.places[origin]
-        parts = self.rows.visit(
-            numbers, lambda block, picked, _: header.cells(block, place, picked)
-        )
-        return pl.concat([pl.Series(dtype=pl.String), *parts]).gather(back)
+        header, places = self.layout.header, [self.places[origin] for origin in origins]
+
+        def in_block(block: Block, picked: Picked, _: int) -> list[pl.Series]:
+            return [header.cells(block, place, picked) for place in places]
+
+        blocks = list(self.rows.visit(numbers, in_block)) if places else []
+        return [
+            pl.concat([pl.Series(dtype=pl.String), *(each[at] for each in blocks)]).gather(back)
+            for at in range(len(places))
+        ]
 
     def whole_of(self, column: pd.Series) -> pd.Series | None:
         """A column whose type the user chose is just what they said, and has no more to tell."""
@@ -106,7 +112,7 @@ class Source:
     def typed(self, name: str) -> pd.Series:
         if name not in self._typed:
             whole, origin = self.values[name], column_names(self.values).index(name)
-            cells = self.texts(origin, whole.index).str.strip_chars()
+            cells = self.texts([origin], whole.index)[0].str.strip_chars()
             typed = pd.Series(pd.array(cells.to_arrow(), "str"), whole.index, name=name)
             self._typed[name] = typed.where(whole.notna())
         return self._typed[name]

@@ -15,6 +15,7 @@ from binstudio.core.columns.numbers import column_types
 from binstudio.core.columns.selection import COLUMN_TYPES, Rule, Rules, Selection, select
 
 from ..widgets.basic import STRETCH, Choice, IconButton, button, column, holding, label, named, row
+from ..widgets.waiting import waited_for
 
 _HINTS = {"name": "age, income", "index": "1-3, 7", "type": ", ".join(COLUMN_TYPES)}
 
@@ -135,7 +136,7 @@ class ColumnSelector(QDialog):
         )
 
     def _by_name_page(self) -> QWidget:
-        types = dict(zip(self._names, column_types(self._dataset), strict=True))
+        types = dict(zip(self._names, waited_for(column_types, self._dataset), strict=True))
         self.available = NameList("Available", types)
         self.chosen = NameList("Selected", types, self._default.lower())
         self.available.picked.connect(self._add)

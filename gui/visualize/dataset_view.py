@@ -112,7 +112,7 @@ class DatasetView(QSplitter):
             lambda now: self.choose(now.column())
         )
         self.compare_to.activated.connect(self._draw)
-        made = [at for at, kind in enumerate(self.model.types) if kind == "categorical"]
+        made = [at for at, kind in enumerate(dataset.dtypes) if kind == "category"]
         first = made[0] if made else 0
         self.table.setCurrentIndex(self.model.index(0, first))
         self.choose(first)

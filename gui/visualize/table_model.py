@@ -9,7 +9,7 @@ from qtpy.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentMo
 
 from binstudio.core.base.decimals import Number, shortened, widened, written
 from binstudio.core.columns.names import column_names
-from binstudio.core.columns.numbers import Array, column_types
+from binstudio.core.columns.numbers import Array, column_type
 
 from ..widgets.basic import tooltip
 
@@ -60,10 +60,17 @@ class TableModel(QAbstractTableModel):
         super().__init__(parent)
         self._meanings = meanings or {}
         self.table, self._with_types, self._as_text = table, with_types, as_text
-        self.names, self.types = column_names(table), column_types(table)
+        self.names = column_names(table)
+        self._types: dict[int, str] = {}
         self._shape = table.shape
         self.order: Array | None = None
         self._blocks: dict[tuple[int, int], list[str]] = {}
+
+    def type_of(self, place: int) -> str:
+        """Only when it comes into view, for text must be looked at."""
+        if place not in self._types:
+            self._types[place] = column_type(self.table.iloc[:, place])
+        return self._types[place]
 
     def reorder(self, order: Array | None) -> None:
         self.order, self._blocks = order, {}
@@ -90,7 +97,7 @@ class TableModel(QAbstractTableModel):
             return f"{number + 1:,}" if role == _DISPLAY else _RIGHT if role == _ALIGNMENT else None
         if role == _DISPLAY:
             name = self.names[section][:_LONGEST_CELL]
-            return f"{name}\n({self.types[section]})" if self._with_types else name
+            return f"{name}\n({self.type_of(section)})" if self._with_types else name
         if role == _TOOLTIP:
             return tooltip(self._meanings.get(self.names[section], self.names[section]))
         return self._side(section, role)
@@ -114,5 +121,5 @@ class TableModel(QAbstractTableModel):
 
     def _side(self, column: int, role: int) -> Any:
         return (
-            (_RIGHT if self.types[column] == "numeric" else _LEFT) if role == _ALIGNMENT else None
+            (_RIGHT if self.type_of(column) == "numeric" else _LEFT) if role == _ALIGNMENT else None
         )

@@ -1,4 +1,4 @@
-"""Waiting for a drive without freezing."""
+"""Waiting without freezing."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -13,8 +13,8 @@ _UNNOTICED_SECONDS, _POLL_MS = 0.05, 10
 
 
 def waited_for(work: Callable[..., T], *arguments: Any) -> T:
-    """For work on files that the next step needs. On a slow drive the window keeps painting, and
-    holds the user's input until the work is done, so that the flow cannot change under it."""
+    """For brief work that the next step needs. If it drags, as on a slow drive, the window keeps
+    painting, and holds the user's input until it is done, so that the flow cannot change."""
     with ThreadPoolExecutor(1) as thread:
         future = thread.submit(work, *arguments)
         if wait([future], _UNNOTICED_SECONDS).not_done:

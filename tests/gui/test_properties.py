@@ -77,7 +77,8 @@ def test_import_shows_what_it_detected_and_takes_overrides(user, tmp_path):
     user.choose(user.window.focusWidget(), "Comma")
     user.choose(user.page.form.fields["column_types"].editor.kind, "Text")
     model = user.window.preview.table.model()
-    assert model.types == ["text", "numeric"] and model.index(0, 1).data() == "1250"
+    assert [model.type_of(0), model.type_of(1)] == ["text", "numeric"]
+    assert model.index(0, 1).data() == "1250"
 
 
 def test_names_from_a_file_are_never_markup(opened, people):

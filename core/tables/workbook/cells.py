@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from ...base import lazy_polars as pl
@@ -13,6 +15,7 @@ from ...base.errors import Code, StudioError
 from ...base.progress import checkpoint
 from ...base.words import quoted
 from ...columns.names import column_names
+from ..column_types import Plan
 from ..grid import Grid
 from ..plain_columns import plain_frame
 from ..source import Source
@@ -52,24 +55,23 @@ def sheet_of(source: Source | None) -> Sheet | None:
 
 
 def dataset_cells(dataset: pd.DataFrame, source: Source, origins: list[int | None]) -> list[Cells]:
-    sheet, columns = sheet_of(source), []
-    for place, (name, origin) in enumerate(zip(column_names(dataset), origins, strict=True)):
+    sheet, names, columns = sheet_of(source), column_names(dataset), []
+    plans = {o: source.plans[source.values.columns[o]] for o in origins if not (o is None or sheet)}
+    numeric = [origin for origin, plan in plans.items() if plan.is_number]
+    typed = dict(zip(numeric, source.texts(numeric, dataset.index), strict=True))
+    for name, (_, column), origin in zip(names, dataset.items(), origins, strict=True):
         checkpoint()
-        if origin is None:
-            columns.append(value_cells(name, dataset.iloc[:, place]))
-        elif sheet:
+        if origin is not None and sheet:
             columns.append(_sheet_cells(sheet, source.places[origin], dataset.index))
+        elif origin in typed:
+            columns.append(_as_typed(value_cells(name, column), typed[origin], plans[origin]))
         else:
-            columns.append(_typed_cells(name, dataset.iloc[:, place], source, origin))
+            columns.append(value_cells(name, column))
     return columns
 
 
-def _typed_cells(name: str, column: pd.Series, source: Source, origin: int) -> Cells:
-    """A column from a text file. Its numbers show as they were typed, and it keeps its words."""
-    cells, plan = value_cells(name, column), source.plans[source.values.columns[origin]]
-    if not plan.is_number:
-        return cells
-    typed = source.texts(origin, column.index)
+def _as_typed(cells: Cells, typed: pl.Series, plan: Plan) -> Cells:
+    """A text file's numbers show as they were typed, and their column keeps its words."""
     is_word = (cells.held == Held.NOTHING) & (typed.str.strip_chars() != "").fill_null(
         False
     ).to_numpy()
@@ -80,7 +82,7 @@ def _typed_cells(name: str, column: pd.Series, source: Source, origin: int) -> C
         texts=typed.zip_with(pl.Series(is_word), cells.texts),
         format_keys=keys,
         formats=formats,
-        width=max(cells.width, _width_for(typed)),
+        width=max(cells.width, _width_for(_longest(typed))),
     )
 
 
@@ -97,7 +99,7 @@ def _sheet_cells(sheet: Sheet, place: int, rows: pd.Index) -> Cells:
     held = np.where(held >= Held.DATE, Held.NUMBER, held)
     if (errors := held == Held.ERROR).any():
         held[errors & ~texts.is_in(_ERRORS).fill_null(False).to_numpy()] = Held.TEXT
-    width = looks.widths.get(place) or _width_for(texts[:_CELLS_MEASURED])
+    width = looks.widths.get(place) or _width_for(_longest(texts[:_CELLS_MEASURED]))
     return Cells(numbers, texts, held, keys, formats, width, place in looks.hidden_columns)
 
 
@@ -109,7 +111,7 @@ def value_cells(
     values = plain_frame(column.to_frame()).to_series()
     kind, held = values.dtype, Held.NUMBER
     usual: NumberFormat = GENERAL
-    numbers = pl.repeat(None, len(values), dtype=pl.Float64, eager=True)
+    numbers = pl.Series(pa.nulls(len(values), pa.float64()))
     if column.dtype.kind == "m":
         seconds = column.dt.total_seconds().to_numpy(float, na_value=np.nan)
         numbers = pl.Series(seconds / moments.DAY_SECONDS, nan_to_null=True)
@@ -133,21 +135,24 @@ def value_cells(
         digits = values.str.replace_all(r"\D", "").str.strip_chars_start("0").str.len_bytes()
         numbers = _only(values.cast(pl.Float64), digits <= 15)
     texts = _only(values, numbers.is_null()).cast(pl.String)
-    if (texts.str.len_chars() > CELL_CHARACTERS).any() or len(name) > CELL_CHARACTERS:
+    if (longest := max(len(name), _longest(texts))) > CELL_CHARACTERS:
         message = f"Column {quoted(name)} has text longer than the {CELL_CHARACTERS:,} characters"
         raise StudioError(Code.FAILED, f"{message} that a cell holds. Write it as .csv.", "path")
     is_text, is_blank = texts.is_not_null().to_numpy(), numbers.is_null().to_numpy()
     kinds = np.select([is_text, is_blank], [Held.TEXT, Held.NOTHING], held).astype(np.int8)
     shown = len(usual) if isinstance(usual, str) else 15 * (usual != GENERAL)
-    width = _width_for(texts, max(len(name), shown))
+    width = _width_for(max(longest, shown))
     keys = np.zeros(len(values), np.int8)
     return Cells(numbers.to_numpy(), texts, kinds, keys, {0: wanted or usual}, width)
 
 
 def _only(values: pl.Series, kept: pl.Series) -> pl.Series:
-    return pl.select(pl.when(kept).then(values)).to_series()
+    return values.zip_with(kept, pl.Series([None], dtype=values.dtype))
 
 
-def _width_for(texts: pl.Series, least: int = 0) -> float:
-    longest = texts.str.len_chars().max()
-    return min(50, max(9, least, longest if isinstance(longest, int) else 0) + 2.7)
+def _longest(texts: pl.Series) -> int:
+    return 0 if texts.null_count() == len(texts) else cast(int, texts.str.len_chars().max())
+
+
+def _width_for(characters: int) -> float:
+    return min(50, max(9, characters) + 2.7)

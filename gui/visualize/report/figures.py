@@ -5,6 +5,7 @@ from typing import Any
 from qtpy.QtCore import QRect, Qt, Signal
 from qtpy.QtWidgets import QHeaderView, QLayout, QWidget
 
+from binstudio.core.columns.numbers import column_types
 from binstudio.core.report.wording import Table
 
 from ...widgets.basic import row
@@ -65,7 +66,7 @@ class FiguresView(TableView):
                 Qt.TextFlag.TextWordWrap,
                 model.data(model.index(at, place)),
             ).height()
-            for place, kind in enumerate(model.types)
+            for place, kind in enumerate(column_types(model.table))
             if kind != "numeric"
         )
         return max(heights, default=metrics.height()) + 6
