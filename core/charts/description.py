@@ -120,6 +120,12 @@ class ShadedTable:
 Figure: TypeAlias = Chart | ShadedTable
 
 
+def ink_on(tone: str) -> str:
+    """White or black, whichever reads better."""
+    red, green, blue = bytes.fromhex(TONES.get(tone, tone)[1:])
+    return "#ffffff" if 0.3 * red + 0.59 * green + 0.11 * blue < 120 else "#000000"
+
+
 def ordered_tones(count: int) -> list[str]:
     """From light to dark. None at all where there would be too many to tell apart."""
     if not 2 < count <= len(_RAMP):

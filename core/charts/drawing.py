@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from .description import Chart, Figure, Series, ShadedTable
+from .description import Chart, Figure, Series, ShadedTable, ink_on
 from .frame import GAP, Frame, frame_chart, row_labels, side_width, stack_bases, title_marks
 from .marks import Box, Dots, Font, Mark, Path, Words
 from .ticks import written_value
@@ -59,7 +59,7 @@ class _SeriesDrawer:
         return marks + self._label_marks() + self._marker_marks()
 
     def _bar_marks(self, series: Series, tone: str, bases: np.ndarray) -> list[Mark]:
-        chart, marks = self._chart, list[Mark]()
+        chart, marks, marks_on_top = self._chart, list[Mark](), list[Mark]()
         if chart.categories is None:
             starts, stops = series.places[:-1], series.places[1:]
         else:
@@ -79,17 +79,18 @@ class _SeriesDrawer:
                 tall = max(box.height, bool(value))
                 box = Box(box.x, box.bottom - tall, box.width - (box.width > 3), tall)
             if chart.categories is not None:
-                self._label_bar(box, text, value < 0)
+                marks_on_top += self._label_bar(box._replace(tone=tone), text, value < 0)
             tip = self._tip(series, at, text)
             marks.append(box._replace(tone=tone, opacity=series.opacity, tip=tip))
-        return marks
+        return marks + marks_on_top
 
-    def _label_bar(self, box: Box, text: str, is_negative: bool) -> None:
+    def _label_bar(self, box: Box, text: str, is_negative: bool) -> list[Mark]:
+        """A label inside its bar is given at once. Those outside wait to see if all have room."""
         wide, tall = self._font.width(text), self._font.height
         x, y = box.x + box.width / 2, box.y + box.height / 2
         if self._chart.is_piled:
             if self._chart.has_few_values and wide + 4 < box.width and tall < box.height:
-                self._label(x, y, text, "quiet")
+                return [Words(x, y, text, ink_on(box.tone))]
         elif self._chart.sideways:
             self._label(box.right + 4 + wide / 2, y, text, "quiet")
         else:
@@ -97,6 +98,7 @@ class _SeriesDrawer:
             self._label(
                 x, box.bottom + tall / 2 if is_negative else box.y - tall / 2, text, "quiet"
             )
+        return []
 
     def _box_marks(self, series: Series) -> list[Mark]:
         marks: list[Mark] = []

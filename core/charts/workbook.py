@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..tables.workbook.writer import write_text
-from .description import TONES, Chart, Scale, Series
+from .description import TONES, Chart, Scale, Series, ink_on
 
 WIDTH, HEIGHT = 860, 320
 _ROWS_PER_CHART = 17
@@ -116,11 +116,11 @@ def _look(series: Series, colour: str, chart: Chart) -> dict[str, Any]:
 
 
 def _label_look(colour: str, chart: Chart) -> dict[str, Any]:
-    is_dark = sum(bytes.fromhex(colour[1:])) < 450
-    ink = TONES["panel" if chart.is_piled and is_dark else "text"]
-    # The empty parts of the format hide a zero, which has no bar to stand on.
-    shares = {"num_format": "0.0%;-0.0%;"} if chart.left.style == "percent" else {}
-    return {"font": {"color": ink, "size": 9}} | shares
+    ink = ink_on(colour) if chart.is_piled else TONES["text"]
+    # A format's empty last part hides a zero, which has no bar to stand on.
+    is_large = any((abs(each.numbers) >= 1000).any() for each in chart.series)
+    pattern = "0.0%;-0.0%;" if chart.left.style == "percent" else "#,##0;-#,##0;" * is_large
+    return {"font": {"color": ink, "size": 9}} | ({"num_format": pattern} if pattern else {})
 
 
 def _axis(scale: Scale, series: list[Series]) -> dict[str, Any]:

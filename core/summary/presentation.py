@@ -16,7 +16,7 @@ from .summarize import FigureColumn, Summary, plain_heading
 
 _MOST_BARS, _MOST_POINTS = 60, 1000
 _MOST_PLACES, _ROWS_GLANCED_AT = 4, 1000
-_SHORT_LABEL, _LETTERS_ACROSS, _MOST_BARS_ABREAST = 7, 100, 30
+_MOST_NAMES, _FIRST_NAMES, _LETTERS_ACROSS, _MOST_BARS_ABREAST = 30, 12, 80, 30
 
 
 def decimal_places(summary: Summary) -> dict[str, int | None]:
@@ -75,7 +75,11 @@ def summary_chart(summary: Summary) -> Chart | None:
         return None
     down = summary.down
     is_lines, is_stacked = summary.options.chart == "lines", _is_stacked(summary, columns)
-    rows = min(len(summary.table), _MOST_POINTS if is_lines else _MOST_BARS)
+    # Each name must be read. Of bins, dates and numbers, those in between can be told.
+    has_names = not is_lines and any(g.values.dtype == "str" and not g.is_bins for g in down)
+    most = _MOST_POINTS if is_lines else _MOST_BARS
+    rows = len(summary.table)
+    rows = _FIRST_NAMES if has_names and rows > _MOST_NAMES else min(rows, most)
     parts = [each.labels(summary.members[:rows, at]) for at, each in enumerate(down)]
     labels = [", ".join(row) for row in zip(*parts, strict=True)] or ["All rows"]
     title = description(summary, columns)
@@ -91,8 +95,6 @@ def summary_chart(summary: Summary) -> Chart | None:
         for each, tone in zip(columns, tones, strict=False)
     ]
     is_whole = is_stacked and take == "row_share" and not any((s.numbers < 0).any() for s in series)
-    # Names need a line each. Bins and periods read from left to right, and some may go unnamed.
-    has_names = not all(each.is_bins for each in down)
     return Chart(
         f"{title} (the first {joined(cuts)})" if cuts else title,
         series,
@@ -100,7 +102,7 @@ def summary_chart(summary: Summary) -> Chart | None:
         across=Scale(", ".join(_group_headings(summary))),
         left=Scale("", "whole" if is_count else style, (0, 1) if is_whole else None),
         stacked=is_stacked,
-        sideways=has_names and not is_lines and _need_a_line_each(labels),
+        sideways=has_names and (max(map(len, labels)) + 1) * rows > _LETTERS_ACROSS,
     )
 
 
@@ -114,11 +116,6 @@ def _is_stacked(summary: Summary, columns: list[FigureColumn]) -> bool:
 def _group_headings(summary: Summary) -> list[str]:
     names = map(plain_heading, summary.table.columns[: len(summary.down)])
     return free_names(list(names), [each.name for each in summary.columns])
-
-
-def _need_a_line_each(labels: list[str]) -> bool:
-    longest = max(map(len, labels))
-    return longest > _SHORT_LABEL and longest * len(labels) > _LETTERS_ACROSS
 
 
 def _tones(columns: list[FigureColumn], are_stacked_bins: bool) -> list[str | None]:

@@ -175,7 +175,7 @@ def _point_out_blanks(side: list[Grouping], down: Groups) -> None:
         return
     for each, members in zip(side, down.members.T, strict=True):
         if rows := int(down.rows.counts[down.listed[members == len(each.values)]].sum()):
-            message = f"{quoted(each.name)} is blank in {counted(rows, 'row')}: that is one group."
+            message = f"{quoted(each.name)} is blank in {counted(rows, 'row')}. They are one group."
             notify(message, "drop_blanks", Remedy("Leave Them Out", changes={"drop_blanks": True}))
 
 

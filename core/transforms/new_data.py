@@ -84,7 +84,7 @@ class NewDataOptions(Settings, frozen=True, kw_only=True):
         try:
             yield
         except AbsentColumns as error:
-            guesses = _guesses(error.absent, _spare_columns(transform, dataset))
+            guesses = guess_columns(error.absent, _spare_columns(transform, dataset))
             pairs = [f"{quoted(other)} for {quoted(name)}" for name, other in guesses.items()]
             changes = {"use_instead": (self.use_instead or {}) | guesses}
             label = "Use that column" if len(guesses) == 1 else "Use those columns"
@@ -125,7 +125,7 @@ def _used_by(transform: object) -> list[str]:
     return (transform.columns_used() or []) if isinstance(transform, SavedTransform) else []
 
 
-def _guesses(missing: Sequence[str], spare: list[str]) -> dict[str, str]:
+def guess_columns(missing: Sequence[str], spare: list[str]) -> dict[str, str]:
     """By likeness of name, or because there is just one of each."""
     if len(missing) == len(spare) == 1:
         return {missing[0]: spare[0]}

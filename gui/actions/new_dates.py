@@ -1,5 +1,6 @@
 """A flow that is given another file asks for its typed dates again, so that none goes stale."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +17,7 @@ from ..widgets.basic import tooltip
 
 _MAY_BE_DATES = ("as_of", "value")
 _MOST_ASKED = 4
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
 def ask_for_new_dates(window: QWidget, document: Document, reader: StudioNode) -> None:
@@ -31,11 +33,21 @@ def ask_for_new_dates(window: QWidget, document: Document, reader: StudioNode) -
         answers[date] = dialogs.ask_text(window, "Date for this file", tooltip(prompt), date)
     dated = {n: _with_dates(n.values, lambda date: answers.get(date) or date) for n in nodes}
     for values in dated.values():
-        for old, new in answers.items():
-            if new and isinstance(values.get("title"), str):
-                values["title"] = values["title"].replace(old, new)
+        if isinstance(title := values.get("title"), str):
+            values["title"] = _new_title(window, title, answers, reader)
     if changed := {node: values for node, values in dated.items() if values != node.values}:
         document.history.push(SetAttribute("Change Date", document.flow, "values", changed))
+
+
+def _new_title(
+    window: QWidget, title: str, answers: dict[str, str | None], reader: StudioNode
+) -> str:
+    if old := next((date for date in answers if date in title), None):
+        return title.replace(old, answers[old] or old)
+    if not _YEAR.search(title):
+        return title
+    prompt = tooltip(f"Which title goes with {quoted(reader.name)}?")
+    return dialogs.ask_text(window, "Title for this file", prompt, title) or title
 
 
 def _dates_in(values: Any) -> list[str]:

@@ -1,13 +1,13 @@
 """Putting another column in the place of one that has been renamed, all the way down the flow."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from qtpy.QtWidgets import QInputDialog, QWidget
 
-from binstudio.core.base.words import folded, quoted
+from binstudio.core.base.words import quoted
 from binstudio.core.binning.fitted.column import SUFFIX
 from binstudio.core.settings.parameters import Parameter
+from binstudio.core.transforms.new_data import guess_columns
 from binstudio.nodes.named_columns import with_names_changed
 from binstudio.nodes.node import StudioNode
 
@@ -20,11 +20,21 @@ def choose_other_columns(
     parent: QWidget, document: Document, node: StudioNode, absent: Sequence[str], names: list[str]
 ) -> None:
     chosen: dict[str, str] = {}
+    used: set[str] = set()
+
+    def note(name: str, parameter: Parameter) -> list[str]:
+        used.add(name)
+        return [name]
+
+    with_names_changed(node, note)
+    guesses = guess_columns(absent, [name for name in names if name not in used])
     for old in absent:
-        spare = [name for name in names if name not in chosen.values()]
-        spare.sort(key=lambda name: -SequenceMatcher(a=folded(old), b=folded(name)).ratio())
         prompt = tooltip(f"In place of {quoted(old)}, here and in later nodes, use:")
-        new, agreed = QInputDialog.getItem(parent, "Use another column", prompt, spare, 0, False)
+        # With no good guess it starts on nothing, for a wrong one is too easily accepted.
+        at = names.index(guesses[old]) + 1 if old in guesses else 0
+        new, agreed = QInputDialog.getItem(
+            parent, "Use another column", prompt, ["", *names], at, False
+        )
         if not (agreed and new):
             break
         chosen |= {old: new, old + SUFFIX: new + SUFFIX}

@@ -155,10 +155,9 @@ class MainWindow(QMainWindow):
         self.canvas.setLayout(column(STRETCH, row(STRETCH, self.welcome, STRETCH), STRETCH))
         self._upper = holding(column(self.title_bar, self.canvas, spacing=0))
         self._lower = QWidget()
-        self._rows = _splitter(Qt.Orientation.Vertical, [self._upper, self._lower], [420, 280])
+        self._rows = _splitter(Qt.Orientation.Vertical, [self._upper, self._lower], [408, 292])
         parts = [self.node_palette, self._rows, self.properties]
         self._columns = _splitter(Qt.Orientation.Horizontal, parts, [240, 850, 310])
-        self._rows.setStretchFactor(0, 1)
         self._columns.setStretchFactor(1, 1)
         layout = column(self._columns, self.footer, spacing=0)
         layout.setStretch(0, 1)

@@ -76,6 +76,7 @@ QTableView::indicator:checked,
 QCheckBox::indicator:checked, QListView::indicator:checked { background: $button;
   border-color: $button; image: url("$art/tick.svg") }
 QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px }
+QLineEdit, QPlainTextEdit { selection-background-color: $accent; selection-color: $panel }
 QAbstractItemView { border: 1px solid $border; selection-background-color: $tint;
   selection-color: $text; gridline-color: $canvas }
 QListView::item { padding: 3px } QTreeView { border: none } QTreeView::item { padding: 3px 0 }

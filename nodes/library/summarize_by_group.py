@@ -40,4 +40,4 @@ class SummarizeByGroup(StudioNode):
     def caption(self) -> str:
         settings = SummaryOptions.read(self.values)
         groups = [each.column for each in (*(settings.by or ()), *(settings.across or ()))]
-        return f"By {joined(groups)}" if settings.by else ""
+        return settings.title or (f"By {joined(groups)}" if settings.by else "")

@@ -22,7 +22,7 @@ def user(qtbot, themed, monkeypatch):
     threads = threading.active_count()
     window = MainWindow()
     window.showNormal()
-    window.resize(1500, 1100)
+    window.resize(1500, 1250)
     user = User(qtbot, window, monkeypatch)
     user.activate(window.canvas)
     yield user

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from binstudio.gui.palette.items import search
+from binstudio.gui.widgets import dialogs
 from binstudio.nodes.experiment import Experiment
 from binstudio.nodes.library import NODE_TYPES
 
@@ -63,6 +64,19 @@ def test_an_output_with_a_name_of_its_own_is_not_replaced_unasked(aged, tmp_path
     aged.press("Run")
     assert "replaces" in aged.asked[1]
     assert pd.read_csv(tmp_path / "Novel.csv")["month"].tolist() == ["Nov"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("Owed at 30/11/2026", "Owed at 31/12/2026"), ("Nov 2026", "Dec 2026")]
+)
+def test_a_title_does_not_keep_last_month_s_date(aged, tmp_path, monkeypatch, old, new):
+    summary = aged.canvas.add(search("Summarize by Group")[0])
+    aged.window.document.edit(summary, {"title": old})
+    answers = {"30/11/2026": "31/12/2026", "Nov 2026": "Dec 2026"}
+    monkeypatch.setattr(dialogs, "ask_text", lambda *asked: answers[asked[-1]])
+    aged.window.document.edit(aged.data, {"path": str(tmp_path / "Dec.csv")})
+    aged.settle()
+    assert summary.values["title"] == new
 
 
 def test_a_summary_is_offered_a_workbook(aged, tmp_path):

@@ -63,6 +63,11 @@ def test_the_count_of_matching_rows_is_live(opened):
     ticker = opened.window.findChild(ValueTicker)
     opened.qtbot.waitUntil(lambda: ticker.list.count() == 100)
     ticker.search.setText("p99")
+    line, ticks = ticker.list.visualItemRect(ticker.list.item(0)), []
+    for x in (10, 10, 150, 150):
+        opened.click(ticker.list.viewport(), QPoint(x, line.center().y()))
+        ticks.append(len(ticker.ticked()))
+    assert ticks == [1, 0, 1, 0]
     opened.press("Tick These", ticker)
     opened.press("OK", ticker)
     assert node.values["conditions"][1]["value"] == ["p99"]

@@ -35,6 +35,7 @@ class ValueTicker(QDialog):
         self.setWindowTitle(f"Values of {values.name}"[:120])
         self._ticked = {folded(each): each for each in ticked}
         self._counts: dict[str, int] = {}
+        self._pressed: tuple[str, Qt.CheckState] | None = None
         self.search, self.list = named(QLineEdit(), "Search"), named(QListWidget(), "Values")
         self.search.setPlaceholderText("Search")
         self.list.setUniformItemSizes(True)
@@ -53,6 +54,8 @@ class ValueTicker(QDialog):
         buttons.rejected.connect(self.reject)
         self.search.textChanged.connect(self._fill)
         self.list.itemChanged.connect(self._note)
+        self.list.itemPressed.connect(self._press)
+        self.list.itemClicked.connect(self._click)
         self.lane = Lane(self)
         self.finished.connect(self.lane.close)
         self.lane.submit(
@@ -89,6 +92,15 @@ class ValueTicker(QDialog):
             self._ticked[folded(text)] = text
         else:
             self._ticked.pop(folded(text), None)
+
+    def _press(self, item: QListWidgetItem) -> None:
+        self._pressed = item.data(_VALUE), item.checkState()
+
+    def _click(self, item: QListWidgetItem) -> None:
+        """Qt ticks it only for a click on its box."""
+        if self._pressed == (item.data(_VALUE), item.checkState()):
+            item.setCheckState(_state(item.checkState() != Qt.CheckState.Checked))
+        self._pressed = None
 
     def _tick_shown(self, on: bool) -> None:
         for at in range(self.list.count()):

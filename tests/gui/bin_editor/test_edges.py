@@ -131,7 +131,7 @@ def test_odd_columns_draw_on_every_scale(opened, people, cells):
 def test_enlarge_and_save_a_picture(opened, tmp_path):
     small = opened.editor.histogram.size()
     opened.press("Enlarge")
-    assert opened.editor.histogram.height() > 2 * small.height()
+    assert opened.editor.histogram.height() > 1.4 * small.height()
     opened.will_choose(tmp_path / "bins")
     opened.press("Save as a picture")
     assert QImage(str(tmp_path / "bins.png")).size() == opened.editor.histogram.size() * 2
