@@ -78,7 +78,7 @@ def one_column(bench, folder, rows=1_000_000):
     table = loans(rows, 3).assign(
         weight=random.random(rows),
         team=random.integers(0, 200, rows),
-        opened=np.datetime64("2020-01-01") + random.integers(0, 2000, rows),
+        opened=np.datetime64("2020-01-01") + random.integers(0, 2000, rows).astype("m8[D]"),
         **{f"of{n}": [f"c{i}" for i in random.integers(0, n, rows)] for n in (50, 5000)},
     )
     bench.open(folder, table, columns=["x0", "x1", "x2"])

@@ -77,7 +77,9 @@ def accounts(size):
         return names.gather((random.random(rows) ** 2 * size.kinds).astype(int))
 
     def day():
-        return pl.Series(np.datetime64("2019-01-01") + random.integers(0, 2500, rows))
+        return pl.Series(
+            np.datetime64("2019-01-01") + random.integers(0, 2500, rows).astype("m8[D]")
+        )
 
     makers = [amount, count, place, day] * (size.columns // 4 - 1)
     return pl.DataFrame(

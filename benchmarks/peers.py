@@ -226,7 +226,7 @@ def office_table(rows):
 
     return numbers_table(rows)[:, :5].with_columns(
         id=pl.Series(np.arange(rows)).cast(pl.String).str.zfill(8),
-        day=pl.Series(np.datetime64("2020-01-01") + RANDOM.integers(0, 2000, rows)),
+        day=pl.Series(np.datetime64("2020-01-01") + RANDOM.integers(0, 2000, rows).astype("m8[D]")),
         town=among("Málaga", "Köln", "Leeds", "Besançon"),
         note=among("plain", 'said "no"', "north, east", "ok"),
         side=among("north", "south"),

@@ -21,7 +21,7 @@ from binstudio.core.shaping.filter import FilterOptions, filter_rows
 
 def sales(rows):
     random = np.random.default_rng()
-    day = pl.Series(np.datetime64("2015-01-01") + random.integers(0, 3650, rows))
+    day = pl.Series(np.datetime64("2015-01-01") + random.integers(0, 3650, rows).astype("m8[D]"))
     return pl.DataFrame(
         {
             "region": pl.Series([f"Region {n}" for n in range(12)])[random.integers(0, 12, rows)],

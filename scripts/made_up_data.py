@@ -102,4 +102,4 @@ def _ids(prefix: str, count: int, first: int = 1) -> np.ndarray:
 
 
 def _days_before(days: np.ndarray) -> np.ndarray:
-    return (np.datetime64(MONTH_END) - days.astype(int)).astype(str)
+    return (np.datetime64(MONTH_END) - days.astype(int).astype("m8[D]")).astype(str)

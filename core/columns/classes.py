@@ -46,7 +46,7 @@ class Classes:
 
     def take(self, rows: Array) -> Classes:
         """Just these rows, and the names that they use."""
-        used, codes = np.unique(np.append(-1, self.codes[rows]), return_inverse=True)
+        used, codes = np.unique(np.append([-1], self.codes[rows]), return_inverse=True)
         return replace(self, codes=codes[1:] - 1, names=[self.names[code] for code in used[1:]])
 
 

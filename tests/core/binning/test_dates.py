@@ -67,7 +67,7 @@ def test_time_is_counted_up_to_another_column_or_to_today():
     [("year", "%Y"), ("quarter", "%Y-Q%q"), ("month", "%Y-%m"), ("day", "%Y-%m-%d"), ("week", "")],
 )
 def test_periods_are_those_of_pandas_for_new_dates_too(period, text):
-    days = pd.Series(np.datetime64("1965-01-01") + np.random.default_rng(0).integers(0, 29000, 400))
+    days = pd.Series(np.random.default_rng(0).integers(-1826, 27174, 400).astype("M8[D]"))
     table = pd.DataFrame({"x": days})
     _, transform = group_data_into_bins(table[:9], mode="calendar", period=period)
     found = transform.apply(table)["x_quantized"]

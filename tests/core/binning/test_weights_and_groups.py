@@ -24,7 +24,7 @@ def table_for(mode, seed, rows=240):
     column = {
         "numeric": pd.Series(x / 4),
         "text": pd.Series([f"c{value % 13}" for value in x]),
-        "date": pd.Series(np.datetime64("2025-11-01") + 3 * x),
+        "date": pd.Series(np.datetime64("2025-11-01") + x * np.timedelta64(3, "D")),
     }[MODES[mode].default_types[0]]
     return pd.DataFrame(
         {
