@@ -24,7 +24,7 @@ from .edits import Edits, keys_of
 from .preview import Preview
 
 _CATEGORIES, _CHART = "Categories", "Chart"
-_MOST_FOR_THE_TABLE = 0.58
+_MOST_FOR_THE_TABLE, _ROOM_FOR_TWO_TABLES = 0.58, 1000
 
 
 class BinsView(QSplitter):
@@ -36,7 +36,7 @@ class BinsView(QSplitter):
     def __init__(self) -> None:
         super().__init__()
         self._preview: Preview | None = None
-        self._category_view = _CATEGORIES
+        self._category_view, self.is_enlarged = _CATEGORIES, False
         self.view_choice = Choice("Axis", 11)
         self.histogram, self.categories = histogram.Histogram(), category_list.CategoryList()
         self.chart, self.model, self.table = ChartView("Bins"), BinTable(self), TableView("Bins")
@@ -79,10 +79,6 @@ class BinsView(QSplitter):
         model.dropped_on.connect(self.categories.move_selected, Qt.ConnectionType.QueuedConnection)
 
     @property
-    def is_stacked(self) -> bool:
-        return self.orientation() == Qt.Orientation.Vertical
-
-    @property
     def picture(self) -> QWidget:
         return self._pictures.currentWidget() or self.histogram
 
@@ -120,10 +116,8 @@ class BinsView(QSplitter):
         self.histogram.update()
         self.model.show_bins(preview)
 
-    def stack(self, stacked: bool) -> None:
-        self.setOrientation(Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal)
-        self.setStretchFactor(1, stacked)
-        self.setSizes([1300, 1000])
+    def set_enlarged(self, is_enlarged: bool) -> None:
+        self.is_enlarged = is_enlarged
         self._size_columns()
 
     def save_picture(self) -> None:
@@ -219,14 +213,27 @@ class BinsView(QSplitter):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         return menu
 
+    def _stack(self) -> bool:
+        """Enlarged, a histogram wants all the width, and a list of categories all the height."""
+        has_list = bool(self._preview and self._preview.categories)
+        stacked = self.is_enlarged and not (has_list and self.width() >= _ROOM_FOR_TWO_TABLES)
+        way = Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal
+        if way != self.orientation():
+            self.setOrientation(way)
+            self.setStretchFactor(1, stacked)
+            self.setSizes([1300, 1000])
+        return stacked
+
     def _size_columns(self) -> None:
         """The table takes the width that it needs, and the picture gets the rest."""
+        stacked = self._stack()
         if not (count := self.model.rowCount()):
             return
-        stacked = self.is_stacked
         frame = self.fontMetrics().horizontalAdvance(str(count)) + 32
         room = int(self.width() * (1 if stacked else _MOST_FOR_THE_TABLE)) - frame
-        widths = column_widths(self.model, self.fontMetrics().horizontalAdvance, room, stacked)
+        widths = column_widths(
+            self.model, self.fontMetrics().horizontalAdvance, room, self.is_enlarged
+        )
         for at, width in enumerate(widths):
             self.table.setColumnHidden(at, not width)
             self.table.setColumnWidth(at, width)

@@ -89,13 +89,13 @@ class BinEditor(QWidget):
         self._wanted, self._group = name, self._group if group is None else group
         self.refresh()
 
-    def stack_halves(self, stacked: bool) -> None:
-        self.bins.stack(stacked)
-        self.overview.set_room(self.width(), stacked)
+    def stack_halves(self, is_enlarged: bool) -> None:
+        self.bins.set_enlarged(is_enlarged)
+        self.overview.set_room(self.width(), is_enlarged)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.overview.set_room(self.width(), self.bins.is_stacked)
+        self.overview.set_room(self.width(), self.bins.is_enlarged)
 
     def refresh(self) -> None:
         if (node := self.node) is None:

@@ -88,7 +88,9 @@ class Spread:
         ends = [self.quantile(tail), self.quantile(1 - tail), *([] if tail else edges)]
         sizes = sorted(size for step in range(201) if (size := abs(self.quantile(step / 200))))
         knee = float(sizes[len(sizes) // 20]) if sizes else 1.0
-        return Axis.around(min(ends), max(ends), knee if view == LOG else None)
+        half_a_bar = self.is_whole / 2
+        low, high = min(ends) - half_a_bar, max(ends) + half_a_bar
+        return Axis.around(low, high, knee if view == LOG else None)
 
     def _fine_steps(self, rows: MemoryRows, codes: Sequence[Number]) -> tuple[list[Number], Array]:
         """The middle value and the rate of each of many narrow bins of about equal size."""

@@ -39,10 +39,8 @@ def group_categories(rows: MemoryRows, options: BinningOptions, offer: Offer) ->
         if measures.weights[code] and name not in codes
     }
     if options.edited_groups is not None:
-        notify(
-            f"The groups of {quoted(rows.name)} were edited by hand, so the mode does not set them."
-        )
         grouping = options.edited_groups
+        _notify_of_edits(rows.name, grouping, list(seen))
         grouping = grouping if any(None in each for each in grouping) else [*grouping, [None]]
     elif isinstance(method, GroupingMode):
         weights = {name: float(measures.weights[code]) for name, code in seen.items()}
@@ -70,6 +68,15 @@ def _as_held(grouping: Grouping, classes: Classes, rows: MemoryRows) -> Grouping
     return read_category_lists(
         [[name and meant.get(name, name) for name in each] for each in grouping]
     )
+
+
+def _notify_of_edits(column: str, grouping: Grouping, names: list[str]) -> None:
+    """Next month's file may bring categories that the user has never placed."""
+    placed = {folded(name) for each in grouping for name in each if name is not None}
+    message = f"The groups of {quoted(column)} were edited by hand, so the mode does not set them."
+    if rest := [name for name in names if folded(name) not in placed]:
+        message += f" No group lists {listed(rest, 'or', 5)}."
+    notify(message)
 
 
 def _notify_of_strays(column: str, grouping: Grouping, names: list[str]) -> None:

@@ -199,3 +199,8 @@ def test_a_group_called_other_takes_the_rest():
 
 def test_groups_that_have_no_order_are_not_numbered_from_the_top():
     assert applied(fitted(TOWNS, mode="categories", descending=True)[1], ["Bath"]) == [1]
+
+
+def test_categories_that_edited_groups_do_not_list_are_named():
+    edited = {"mode": "categories", "edited_groups": [["York", "Leeds"]]}
+    assert 'No group lists "Kent".' in notices_of(fit, ["york", "Leeds", "Kent"], **edited)
