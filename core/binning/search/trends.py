@@ -1,6 +1,7 @@
 """The cuts with the highest information value among those whose event rate keeps to a shape."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -51,9 +52,11 @@ class _Search:
     def first_candidates(self) -> Array:
         sample = self.sample
         # A tree finds the sharp changes that an even grid steps over.
+        leaf = max(1, sample.weight // _TREE_LEAVES)
+        is_same = abs(leaf - self.least) <= 2 * sample.weight_slack
         sharp = [
             rank
-            for least in {self.least, max(1, sample.weight // _TREE_LEAVES)}
+            for least in ([self.least] if is_same else [self.least, leaf])
             for rank in GiniSplitter(sample).grow(_TREE_LEAVES, least_weight=least)
         ]
         even = np.arange(_CANDIDATES) * (sample.weight / _CANDIDATES)
@@ -85,7 +88,7 @@ class _Search:
         best = [np.array([first] * len(shape))]
         while len(best) < self.most_bins and best[-1].max() > -np.inf:
             legs = [each.best_before(leg) for each, leg in zip(followers, best[-1], strict=True)]
-            best.append(np.maximum.accumulate(legs) + worth)
+            best.append(np.array([*accumulate(legs, np.maximum)]) + worth)
         stop, leg, cuts = len(ranks) - 1, len(shape) - 1, []
         finals = np.array([each[leg, :, stop] for each in best])
         earlier, start = divmod(int(finals.argmax()), len(ranks))
