@@ -85,7 +85,10 @@ class Folder:
         # Only the text of all the files together shows whether numbers are codes.
         grouped = [name for name in _categories(transform) if head[name].dtype.kind == "f"]
         codes = [name for name in grouped if self._as_text([name])._has_twin_codes(name)]
-        return self._as_text(codes).fit(options) if codes else transform
+        if codes:
+            return self._as_text(codes).fit(options)
+        remembering: BinningTransform = on_each(self.files[:1], reader._remembering, transform)[0]
+        return remembering
 
     def apply(
         self,
@@ -124,6 +127,13 @@ class Folder:
     def _head(self, path: Path) -> pd.DataFrame:
         with collect_notices(), closing(self._parts(path, lambda part: part)) as parts:  # type: ignore[type-var]
             return next(parts).head(ROWS_GLANCED_AT).copy()
+
+    def _remembering(self, path: Path, transform: BinningTransform) -> BinningTransform:
+        """Any one file shows how the columns were read, for it is read as all the others are."""
+        parts = transformed_parts(path, self.options, lambda part: part, self.surveys)
+        with collect_notices(), closing(parts):  # type: ignore[type-var]
+            first = next(parts)
+            return transform.remembering(first.table, first.source)
 
     def _columns(self, path: Path, names: list[str]) -> pd.DataFrame:
         with collect_notices():

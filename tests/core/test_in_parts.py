@@ -137,3 +137,13 @@ def test_all_parts_count_up_to_one_day_though_midnight_passes():
     table = pd.DataFrame({"day": ["2026-01-31", "2026-02-28"]})
     _, transform = group_data_into_bins(table, as_of="today")
     assert transform.counts_to_today and not transform.settled_on(table).counts_to_today
+
+
+def test_bins_fitted_on_a_folder_remember_its_decimal_mark(tmp_path):
+    files = [tmp_path / "a.tsv", tmp_path / "b.tsv"]
+    files[0].write_text("x\ty\n980\ta\n")
+    files[1].write_text("x\ty\n2.400,25\ta\n")
+    (new := tmp_path / "new.tsv").write_text("x\ty\n3.251\ta\n980\ta\n")
+    bins = Folder.surveyed(tmp_path, files, ReadOptions()).fit(BinningOptions.read({"n_bins": 2}))
+    apply_to_file(bins, (new, out := tmp_path / "out.tsv"), (ReadOptions(), WriteOptions()))
+    assert read_table(out)["x_quantized"].tolist() == [2, 1]
