@@ -27,6 +27,7 @@ from .fitting.rows import MemoryRows, Rows
 from .settings import BinningOptions
 from .target import Target
 from .transform import BinningTransform
+from .typed_edges import Typed
 
 
 class Fitting:
@@ -144,11 +145,24 @@ class Fitting:
     def _offer(self, name: str, label: str, changes: Values) -> Remedy:
         return Remedy(label, changes=self.options.changed_for([name], len(self.places), changes))
 
-    def transform_of(self, columns: list[FittedColumn]) -> BinningTransform:
+    def _notify_of_unused(self, columns: list[FittedColumn]) -> None:
         binned = {folded(column.name) for column in columns}
         own = column_settings.gathered(self.options.values)
         if unused := [name for name in own if folded(name) not in binned]:
             notify(f"The settings of {listed(unused)} were not used: it is not being binned.")
+        suits: dict[Typed, bool] = {}
+        for column in columns:
+            for code in self.options.for_column(column.name).special_values or ():
+                suits[code] = suits.get(code, False) or bool(column.scale.suitable([code]))
+        if unsuited := [code for code in suits if not suits[code]]:
+            notify(
+                f"No column could hold the special code {listed(unsuited, 'or')}, so it was not "
+                "used. Where time is counted up to a date, a code is such a count.",
+                "special_values",
+            )
+
+    def transform_of(self, columns: list[FittedColumn]) -> BinningTransform:
+        self._notify_of_unused(columns)
         return BinningTransform(
             output_mode=self.options.output_mode,
             target=self.target.name if self.target else None,

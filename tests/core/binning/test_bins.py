@@ -214,3 +214,11 @@ def test_a_column_can_be_left_without_a_setting_that_the_node_has():
         "months": [3, 1, 1, 2],
         "people": [1, 1, 2, 2],
     }
+
+
+def test_a_code_that_suits_no_column_is_not_dropped_in_silence():
+    table = pd.DataFrame({"born": ["1900-01-01", "1990-05-05"], "pay": [-99, 5]})
+    options = {"columns": ["born", "pay"], "special_values": "-99, 1900-01-01", "n_bins": 1}
+    assert "1900-01-01" not in notices_of(group_data_into_bins, table, **options)
+    said = notices_of(group_data_into_bins, table, as_of="2026-01-01", **options)
+    assert 'No column could hold the special code "1900-01-01"' in said
