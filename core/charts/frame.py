@@ -64,7 +64,7 @@ def frame_chart(chart: Chart, width: float, height: float, font: Font) -> tuple[
         2, int(width * 0.6 / _TICK_APART if chart.sideways else (bottom - top) / _TICK_ABOVE)
     )
     left, right = (_value_axis(chart, on_right, count) for on_right in (False, True))
-    left_ticks = labelled_ticks(left, chart.left.style, count)
+    left_ticks = labelled_ticks(left, chart.left.style, count + (left.low < 0))
     right_ticks = labelled_ticks(right, chart.right.style, count) if has_right else {}
     categories = chart.categories or ()
     start = side_width(categories if chart.sideways else left_ticks.values(), width, font)

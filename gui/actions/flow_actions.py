@@ -181,7 +181,9 @@ class FlowActions:
         if changed := [p.name for p in paths if self._document.flow.runner.written.get(p)]:
             lines.append(f"Changes made to {listed(changed)} since the last run would be lost.")
         else:
-            lines.append("You will be asked again only if something else changes a file.")
+            lines.append(
+                "You will be asked again only after a change to such a file, or to the input."
+            )
         answer = dialogs.ask(
             self._window, question, "Replace", dialogs.CANCEL, detail="\n".join(lines)
         )

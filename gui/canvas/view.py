@@ -212,9 +212,13 @@ class Canvas(NavigableView):
             self.go_to(self.document.add(self._dragged_entry, corner, wire))
         elif self._dragged_entry:
             self.add(self._dragged_entry, point)
-        for path in _files(event.mimeData()):
+        paths, under = _files(event.mimeData()), self.flow_scene.node_at(point)
+        for path in paths:
             if path.name.lower().endswith(FLOW_SUFFIX):
                 self.flow_dropped.emit(path)
+            elif len(paths) == 1 and under and type(under.node) is file_entry(path).node_type:
+                self.document.edit(under.node, {"path": str(path)})
+                self.go_to(under.node)
             else:
                 self.add(file_entry(path), point)
 

@@ -68,7 +68,7 @@ class Document(QObject):
             return absolute(path, saved_as.parent if saved_as else preferences.last_folder())
 
         values = node.edited(with_paths(node, changes, placed))
-        old, new = next(iter(node.paths(Kind.FILE_IN)), None), values.get("path")
+        old, new = _file_read(node), values.get("path")
         if old and isinstance(new, str) and Path(new).name and Path(new) != old:
             self._swap_file(node, values, old, Path(new))
         else:
@@ -104,8 +104,15 @@ class Document(QObject):
     def join(self, wire: Wire) -> None:
         if reason := self.flow.refusal(wire):
             raise StudioError(Code.FAILED, reason)
-        if self.flow.connected_output(wire[1]) is not wire[0]:
-            self.history.push(Restructure("Add Wire", self.flow, add=([], [wire])))
+        former, reader = self.flow.connected_output(wire[1]), node_of(wire[0])
+        if former is wire[0]:
+            return
+        new = None if self.flow.wires_at([reader]) else _file_read(reader)
+        self.history.beginMacro("Add Wire")
+        self.history.push(Restructure("Add Wire", self.flow, add=([], [wire])))
+        if new:  # Wiring in another file is one more way to change the flow's file.
+            self._follow_file(reader, (former and _file_read(node_of(former))) or new, new)
+        self.history.endMacro()
 
     def insert(self, node: StudioNode, wire: Wire) -> None:
         """Route a wire through a node that has no wires yet."""
@@ -155,12 +162,15 @@ class Document(QObject):
         if old.name != new.name and re.fullmatch(rf"{re.escape(old.name)}( \d+)?", node.name):
             self.set(node, "name", self.flow.free_name(new.name))
         self.set(node, "values", values)
-        for later in self.flow.downstream(node):
+        self._follow_file(node, old, new)
+        self.history.endMacro()
+
+    def _follow_file(self, reader: StudioNode, old: Path, new: Path) -> None:
+        for later in self.flow.downstream(reader):
             # These hold the old file's results, so a run must ask before it replaces them.
             self.flow.runner.written |= dict.fromkeys(later.paths(Kind.FILE_OUT))
             self.set(later, "values", following_file(later, old, new))
-        self.history.endMacro()
-        self.file_swapped.emit(node)
+        self.file_swapped.emit(reader)
 
     def _fitted_data_wires(
         self, node: StudioNode, wires: list[Wire], fitter: StudioNode
@@ -183,6 +193,10 @@ class Document(QObject):
         self.changed.emit(owner, attribute)
         if attribute == "values":
             self.results_outdated.emit()
+
+
+def _file_read(node: StudioNode) -> Path | None:
+    return next(iter(node.paths(Kind.FILE_IN)), None)
 
 
 def _calculated(node: StudioNode, source: StudioNode) -> Values:

@@ -79,6 +79,10 @@ def words(chart):
 def test_a_small_credit_takes_little_room_and_ticks_are_written_alike():
     chart = Chart("", [Series("a", [19_000]), Series("b", [-300])], ["x"], stacked=True)
     assert -400 < draw(chart, 800, 400).frame.left.low <= -300
+    narrow = Chart(
+        "", [Series("a", [36_000]), Series("b", [-300])], ["x"], stacked=True, sideways=True
+    )
+    assert "20,000" in [m.text for m in draw(narrow, 330, 200).marks if isinstance(m, Words)]
     assert {"5,000", "10,000"} <= set(words(chart))
 
 

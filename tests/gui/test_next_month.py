@@ -18,7 +18,6 @@ def aged(user, tmp_path):
         NODE_TYPES["calculate_column"],
         operation="time_between",
         operands=[{"column": "due"}, {"value": "30/11/2026"}],
-        name="days",
     )
     user.export = flow.add(NODE_TYPES["export_data"], path=str(tmp_path / "Nov-aged.csv"))
     user.days.position, user.export.position = (0, 120), (0, 240)
@@ -47,6 +46,18 @@ def test_the_output_is_named_after_the_new_file_and_the_date_is_asked_for(aged, 
     aged.press("Undo")
     assert aged.export.values["path"] == str(tmp_path / "Nov-aged.csv")
     assert aged.days.values["operands"][1] == {"value": "30/11/2026"}
+
+
+@pytest.mark.parametrize("way", ["dropped on the old one", "wired in its place"])
+def test_other_ways_to_bring_in_the_new_file(aged, tmp_path, way):
+    aged.will_answer("OK", "31/12/2026")
+    if way == "dropped on the old one":
+        aged.drop_file(tmp_path / "Dec.csv", *aged.at(aged.data).toTuple())
+    else:
+        aged.wire(aged.drop_file(tmp_path / "Dec.csv", 150, 60), aged.days)
+    aged.press("Run")
+    days = [pd.read_csv(tmp_path / f"{month}-aged.csv").iloc[0, -1] for month in ("Nov", "Dec")]
+    assert days == [10, 41]
 
 
 def test_an_output_follows_its_file_to_another_folder(aged, tmp_path):
