@@ -14,8 +14,9 @@ from .text_numbers import INFINITY, SPACER, SPELLINGS, UNIT, DecimalMark, blanks
 _CODE = r"^[-+]?0[0-9]|^\+[0-9]{7,}$"
 _PLAIN_COMMA = "^-?[0-9]{1,15},[0-9]+$"
 _TWO_WAYS = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_SHORT = "[.,][0-9]{1,2}(?:[^0-9.,]|$)"
 _EVERY_DIGIT_BELOW = 10**15
-_GLANCE = 12
+_GLANCE, _MARKS_GLANCE = 12, 60
 _OUTNUMBERING = 3
 
 
@@ -43,6 +44,8 @@ class Seen(Flag):
     """A number with no mark at all, such as 980."""
     ENDS_IN_ZERO = auto()
     """A number such as 1.250."""
+    SURE_MARK = auto()
+    """A number such as 0.125, whose mark cannot be a slip; or plenty such as 1.5."""
 
 
 MARKS = Seen.POINT | Seen.COMMA
@@ -55,8 +58,8 @@ class Survey:
     example: str = ""
     """A cell that could be read two ways."""
     two_ways: int = 0
-    one_way: int = 0
-    """How many cells with a mark can be read in both ways, and how many in only one."""
+    shorts: int = 0
+    """How many cells are like `example`, and how many like `short`."""
     short: str = ""
     """A cell with one or two decimals."""
 
@@ -66,7 +69,7 @@ class Survey:
             self.units | other.units,
             self.example or other.example,
             self.two_ways + other.two_ways,
-            self.one_way + other.one_way,
+            self.shorts + other.shorts,
             self.short or other.short,
         )
 
@@ -81,9 +84,9 @@ class Survey:
         """As with one 1,5 among many cells like 1,100. Decimals drop their last zeros or else
         keep them, so the few may be slips."""
         own = Seen.POINT if self.fitting_mark == "." else Seen.COMMA
-        is_mixed = self.seen & (MARKS | Seen.ENDS_IN_ZERO) == own | Seen.ENDS_IN_ZERO
-        is_few = self.one_way * _OUTNUMBERING <= self.two_ways
-        return bool(self.fitting_mark and self.short and is_mixed and is_few)
+        signs = self.seen & (MARKS | Seen.ENDS_IN_ZERO | Seen.SURE_MARK)
+        are_few = 0 < self.shorts * _OUTNUMBERING <= self.two_ways
+        return bool(self.fitting_mark) and are_few and signs == own | Seen.ENDS_IN_ZERO
 
     @property
     def mark(self) -> DecimalMark | None:
@@ -165,27 +168,40 @@ def _survey_plain(cells: pl.Series, mark: DecimalMark) -> Survey:
     has = Seen.POINT if mark == "." else Seen.COMMA
     fits = Seen.ONLY_POINT_FITS if mark == "." else Seen.ONLY_COMMA_FITS
     seen = _A_NUMBER | _codes(cells)
-    glance = [cell for cell in cells.head(_GLANCE).to_list() if cell and mark in cell]
-    if sum(not re.match(_TWO_WAYS, cell) for cell in glance) * _OUTNUMBERING > len(glance) + 3:
-        return Survey(seen | has | fits, one_way=len(cells))
+    if _leave_no_doubt(
+        [cell for cell in cells.head(_MARKS_GLANCE).to_list() if cell and mark in cell]
+    ):
+        return Survey(seen | has | fits | Seen.SURE_MARK)
     is_marked = cells.str.contains(mark, literal=True)
     seen |= _any(cells, "^[0-9]+E[0-9]+$", Seen.LIKE_A_CODE)
     seen |= _any(cells, "[eE]", Seen.NOT_WHOLE) | (Seen(0) if is_marked.all() else Seen.UNMARKED)
     if (marked := cells.filter(is_marked)).is_empty():
         return Survey(seen)
     found = _survey_marked(marked, marked.str.contains(_TWO_WAYS))
-    return Survey(seen | (has | fits if found.one_way else has)) | found
+    return Survey(seen | (has | fits if found.two_ways < len(marked) else has)) | found
+
+
+def _leave_no_doubt(marked: list[str]) -> bool:
+    """Whether a column's first cells show its decimal mark, so that the rest need no counting."""
+    one_way = [cell for cell in marked if not re.match(_TWO_WAYS, cell)]
+    if not all(re.search(_SHORT, cell) for cell in one_way):
+        return True
+    are_many = len(one_way) * _OUTNUMBERING > len(marked) - len(one_way)
+    drop_zeros = bool(one_way) and not any(cell.endswith("0") for cell in marked)
+    return len(marked) > _MARKS_GLANCE // 2 and (are_many or drop_zeros)
 
 
 def _survey_marked(cells: pl.Series, is_two_way: pl.Series) -> Survey:
     two_ways, one_way = cells.filter(is_two_way), cells.filter(~is_two_way)
-    short = one_way.filter(one_way.str.contains("[.,][0-9]{1,2}([^0-9.,]|$)"))
+    shorts = one_way.filter(one_way.str.contains(_SHORT))
+    seen = Seen.SURE_MARK if len(shorts) < len(one_way) else Seen(0)
+    seen |= _any(two_ways, "[.,][0-9][0-9]0", Seen.ENDS_IN_ZERO)
     return Survey(
-        _any(two_ways, "0[^0-9]*$", Seen.ENDS_IN_ZERO),
+        seen,
         example=next(iter(two_ways.head(1)), ""),
         two_ways=len(two_ways),
-        one_way=len(one_way),
-        short=next(iter(short.head(1)), ""),
+        shorts=len(shorts),
+        short=next(iter(shorts.head(1)), ""),
     )
 
 
@@ -215,6 +231,8 @@ def _survey_spelt(cells: pl.Series) -> Survey:
     seen |= _any(cells, rf"{UNIT}|[(−]|-$|[0-9]{SPACER}[0-9]|[.,].*[.,]", Seen.DRESSED)
     seen |= _any(cells, "[eE][-+]?(?:3[3-9][0-9]|[4-9][0-9]{2}|[1-9][0-9]{3,})$", Seen.CODE)
     units = frozenset(cells.str.extract(UNIT, 0).drop_nulls().unique())
+    if MARKS in seen and not fits_both.all():
+        return with_commas | Survey(seen, units)
     is_marked = cells.str.contains("[0-9][.,][0-9]")
     marked = _survey_marked(cells.filter(is_marked), fits_both.filter(is_marked))
     return with_commas | Survey(seen, units) | marked

@@ -18,7 +18,7 @@ from ..columns.read_as import ReadAs
 from .column_types import Plan, Wish
 from .file_rows import Block, Cells, FileRows
 from .file_table import FileTable
-from .grid import Picked
+from .grid import Grid, Picked
 from .layout.body import Layout
 
 
@@ -112,8 +112,14 @@ class Source:
     def typed(self, name: str) -> pd.Series:
         if name not in self._typed:
             whole, origin = self.values[name], column_names(self.values).index(name)
-            cells = self.texts([origin], whole.index)[0].str.strip_chars()
-            typed = pd.Series(pd.array(cells.to_arrow(), "str"), whole.index, name=name)
+            if isinstance(self.cells, Grid) and self.cells.book:
+                rows = whole.index.to_numpy() - self.cells.first_row
+                cells = self.cells.book.with_last_zeros(self.places[origin], rows)
+            else:
+                (cells,) = self.texts([origin], whole.index)
+            typed = pd.Series(
+                pd.array(cells.str.strip_chars().to_arrow(), "str"), whole.index, name=name
+            )
             self._typed[name] = typed.where(whole.notna())
         return self._typed[name]
 

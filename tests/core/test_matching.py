@@ -119,6 +119,13 @@ def test_next_months_codes_are_read_as_typed(is_streamed, monkeypatch):
     assert "Read it as text" in error_of(load_transform("t.json").apply, read_table(new)).message
 
 
+def test_codes_stay_apart_in_the_workbook_that_they_were_written_to():
+    codes, flags = [*CODES[:4], "250.00"], ("--mode", "categories", "--bin-values", "range")
+    assert command("bin", saved(codes), "-o", "a.xlsx", "--columns", "x") == 0
+    assert command("bin", "a.xlsx", "-o", "b.csv", "--columns", "v", *flags) == 0
+    assert [line.split(",")[-1] for line in Path("b.csv").read_text().split()[1:]] == codes
+
+
 def applied(old, new, **told):
     """The category that each new cell is taken for: alone, as a group, and as an indicator."""
     old, new = (pd.DataFrame({"v": each, "x": range(len(each))}) for each in (old, new))

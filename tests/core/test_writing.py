@@ -163,7 +163,7 @@ def test_a_full_disk_leaves_the_old_file(suffix, tmp_path, monkeypatch):
         min_size=1,
         max_size=4,
     ),
-    text=st.sampled_from(["v1.0", "v1,0", "x"]),
+    text=st.sampled_from(["1.10", "250.0", "2,50", "1,200.50", "007", "1e5", "12%", "NA", "v1.0"]),
 )
 def test_every_float_is_written_plainly_and_text_is_untouched(
     numbers, text, separator, mark, tmp_path

@@ -137,5 +137,7 @@ def moments_of(
     ):
         found = _HOLDS[moments.kind] if moments else "numbers"
         message = f"Column {quoted(column.name)} holds {found}, not {_HOLDS[holds]}."
+        if is_amount and holds == "date":
+            message += " If they are a spreadsheet's day numbers, format them as dates there."
         raise StudioError(Code.WRONG_TYPE, message)
     return moments

@@ -40,6 +40,12 @@ def clock_kind(pattern: NumberFormat) -> Literal["time", "duration", ""]:
     return "time" if "h" in letters else "duration" if "s" in letters else ""
 
 
+def fixed_decimals(pattern: NumberFormat) -> int:
+    """Of a format that does nothing else, such as 0.00, which is Excel's own number 2."""
+    found = re.fullmatch(r"0\.(0+)", "0.00" if pattern == 2 else str(pattern))
+    return len(found[1]) if found else 0
+
+
 def code_speller(pattern: NumberFormat) -> Callable[[int], str] | None:
     """For a format such as 00000 or ###-####, which makes a whole number a code."""
     sections: list[list[str]] = [[]]

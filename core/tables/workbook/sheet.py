@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ...base import lazy_polars as pl
 from ...base.words import counted, joined, quoted
 from .looks import Looks
+from .number_formats import fixed_decimals
 
 
 class Held(IntEnum):
@@ -41,6 +42,17 @@ class Sheet:
     """Whether each is hidden."""
     is_xlsx: bool
     is_literal: bool
+
+    def with_last_zeros(self, place: int, rows: NDArray[np.integer]) -> pl.Series:
+        """Some cells of a column. A number has the zeros that a format such as 0.00 adds."""
+        texts = self.texts.to_series(place).gather(rows)
+        decimals = np.array(list(map(fixed_decimals, self.looks.formats)))[self.styles[rows, place]]
+        decimals[self.held[rows, place] != Held.NUMBER] = 0
+        if not decimals.any():
+            return texts
+        parts = texts.str.split_exact(".", 1).struct.unnest()
+        fraction = parts.to_series(1).fill_null("").str.pad_end(pl.Series(decimals), "0")
+        return (parts.to_series(0) + "." + fraction).zip_with(pl.Series(decimals > 0), texts)
 
     def what_goes_with_a_copy(self) -> str:
         """For the user to read before they pass it on. Empty if this is the only sheet."""

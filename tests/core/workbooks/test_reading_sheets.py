@@ -154,3 +154,8 @@ def test_a_row_of_averages_filled_to_the_right_is_skipped(tmp_path):
     part, formula = "xl/worksheets/sheet1.xml", r"<f>AVERAGE\((.).*?</f>"
     path = edited(tmp_path / "in.xlsx", tmp_path, part, formula, lambda found: shared[found[1]])
     assert columns(read_table(path))["id"] == ["p", "q"]
+
+
+def test_a_duration_in_an_ods_may_have_days_and_lack_minutes(tmp_path):
+    path = edited(TYPED / "formats.ods", tmp_path, "content.xml", "PT30H00M00S", "P1DT6H")
+    assert columns(read_table(path)) == columns(read_table(TYPED / "formats.ods"))

@@ -20,7 +20,7 @@ _TABLE, _OFFICE = (
 _SHEET = f"{_TABLE}table"
 _OUTLINE = f"{_OFFICE}automatic-styles", f"{_TABLE}table-column", f"{_TABLE}table-row"
 _CHARACTERS_PER = {"in": 10.29, "cm": 4.05, "mm": 0.405, "pt": 0.143}
-_SPAN = re.compile(r"(-?)PT(\d+)H(\d+)M([\d.]+)S")
+_SPAN = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
 _SUM = re.compile(rf"of:={SUMMING_UP}\[\.([$A-Z0-9]+):\.([$A-Z0-9]+)\]\)")
 _MOST_CELLS = 100_000_000
 
@@ -97,7 +97,8 @@ class _Sheet:
         if (spanned := cell.get(f"{_TABLE}number-rows-spanned", "1")) != "1":
             self.merges.append(Area(row, column, row + int(spanned) - 1, column))
         if (text := cell.get(f"{_OFFICE}time-value")) and (span := _SPAN.fullmatch(text)):
-            seconds = int(span[2]) * 3600 + int(span[3]) * 60 + float(span[4])
+            days, hours, minutes, seconds = map(float, span.groups("0")[1:])
+            seconds += (days * 24 + hours) * 3600 + minutes * 60
             self.days.append((row, column, (-seconds if span[1] else seconds) / DAY_SECONDS))
         summed = (text := cell.get(f"{_TABLE}formula")) and _SUM.fullmatch(text)
         if summed and Area.named(":".join(summed.groups())).is_over(row, column):
