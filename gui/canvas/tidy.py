@@ -9,9 +9,18 @@ from ryvencore.NodePort import NodeInput, NodeOutput
 from binstudio.nodes.experiment import Experiment, index_of, node_of
 from binstudio.nodes.node import StudioNode
 
-from .node_item import WIDTH
+from .node_item import HEIGHT, WIDTH
 
 COLUMN_STEP, ROW_GAP = WIDTH + 34, 65
+
+
+def room_for(flow: Experiment, node: StudioNode) -> dict[StudioNode, tuple[float, float]]:
+    """New places for a node that was put into a wire, and those after it, so that wires show."""
+    step, (x, y) = HEIGHT + ROW_GAP, node.position
+    y = max([y, *(each.position[1] + step for each in flow.sources(node))])
+    later = flow.downstream(node)
+    drop = max([0, *(y + step - each.position[1] for each in later if node in flow.sources(each))])
+    return {node: (x, y)} | {each: (each.position[0], each.position[1] + drop) for each in later}
 
 
 def fan_of(out: NodeOutput) -> float:

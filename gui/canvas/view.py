@@ -24,7 +24,7 @@ from .navigation import NavigableView
 from .node_item import HEIGHT, WIDTH
 from .quick_add import QuickAdd
 from .scene import FlowScene
-from .tidy import ROW_GAP, fan_of, tidy_positions
+from .tidy import ROW_GAP, fan_of, room_for, tidy_positions
 from .wiring import Insertion, WireDrag
 
 _ARROWS = {
@@ -135,7 +135,8 @@ class Canvas(NavigableView):
         if moved and wire:
             self.document.history.beginMacro("Insert Node")
             self.document.move(moved)
-            self.document.insert(next(iter(moved)), wire)
+            self.document.insert(node := next(iter(moved)), wire)
+            self.document.move(room_for(self.document.flow, node))
             self.document.history.endMacro()
         else:
             self.document.move(moved)
@@ -209,7 +210,12 @@ class Canvas(NavigableView):
         event.accept()
         if self._dragged_entry and wire:
             corner = round(point.x() - WIDTH / 2), round(point.y() - HEIGHT / 2)
-            self.go_to(self.document.add(self._dragged_entry, corner, wire))
+            self.document.flow.check_room_for(1)  # Before the undo step is begun.
+            self.document.history.beginMacro("Insert Node")
+            node = self.document.add(self._dragged_entry, corner, wire)
+            self.document.move(room_for(self.document.flow, node))
+            self.document.history.endMacro()
+            self.go_to(node)
         elif self._dragged_entry:
             self.add(self._dragged_entry, point)
         paths, under = _files(event.mimeData()), self.flow_scene.node_at(point)

@@ -67,7 +67,9 @@ class Insertion:
         self.take()
         middle = box.adjusted(box.width() / 5, 0, -box.width() / 5, 0)
         passes = {port.carries for port in node.takes} & {port.carries for port in node.gives}
-        for item in self._scene.wires_under(middle):
+        # Of two wires from one port, the one under the node's very centre is meant.
+        centre = QRectF(box.center(), box.center()).adjusted(-4, -4, 4, 4)
+        for item in (*self._scene.wires_under(centre), *self._scene.wires_under(middle)):
             if item.wire and declaration_of(item.wire[0]).carries in passes:
                 self._lit = item
                 item.light(True)

@@ -1,3 +1,4 @@
+from itertools import pairwise
 from pathlib import Path
 
 import openpyxl
@@ -129,3 +130,20 @@ def test_columns_are_renamed_and_moved(opened):
     opened.choose("rename", "pay")
     opened.type("wage", rows(opened, "rename")[0].name)
     assert opened.window.preview.table.model().names[:2] == ["wage", "name"]
+
+
+def test_a_node_dropped_on_one_of_two_wires_goes_into_that_one_and_gets_room(opened):
+    opened.select(opened.data)
+    first = opened.canvas.add(search("Calculate Column")[0])
+    branches = []
+    for _ in range(2):
+        opened.select(first)
+        branches.append(opened.canvas.add(search("Export Data")[0]))
+    opened.settle()
+    middle = (opened.at(first, output=0) + opened.at(branches[0], input=0)) / 2
+    node = opened.drop_node("Select Columns in Dataset", *middle.toTuple())
+    assert [opened.flow.sources(each) for each in branches] == [[node], [first]]
+    boxes = [opened.scene.nodes[each].sceneBoundingRect() for each in (first, node, branches[0])]
+    assert all(lower.top() - upper.bottom() > 40 for upper, lower in pairwise(boxes))
+    opened.press("Undo")
+    assert opened.flow.sources(branches[0]) == [first]
