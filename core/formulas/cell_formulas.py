@@ -195,7 +195,9 @@ class _Row:
         found = f"{found}*ISNUMBER(FIND({listed},{text}))" if has_spaces else found
         # Some workbooks count their days from 1904.
         day = f'IF(ISNUMBER({cell}),INT({cell})-DATE(1970,1,1)+{literal(_EPOCH)},"")'
-        values = [day] * bool(of.days) + [f'IFERROR(VALUE({cell}&""),"")'] * bool(of.numbers)
+        values = [day] if of.days else []
+        if of.numbers and not of.only_stored_numbers:
+            values.append(f'IFERROR(VALUE({cell}&""),"")')
         same = "".join(f"+({value}={self._list(keys)})" for value in values)
         return f"({found}{same}>0)" if same else found
 

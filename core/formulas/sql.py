@@ -164,7 +164,10 @@ class _Writer:
         if numbers := [
             (self._point(of.numbers[n]), r) for n, r in cases.items() if n in of.numbers
         ]:
-            otherwise = _case(numbers, otherwise, self._say("number_in", text))
+            number = self._say("number_in", text)
+            if of.only_stored_numbers:
+                number = f"CASE WHEN {text} NOT LIKE '0_%' OR {text} LIKE '0.%' THEN {number} END"
+            otherwise = _case(numbers, otherwise, number)
         if days := [(self._point(of.days[n]), r) for n, r in cases.items() if n in of.days]:
             day = Column(of.name, "date", day_first=of.day_first)
             otherwise = _case(days, otherwise, self._read(day))

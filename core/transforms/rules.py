@@ -69,6 +69,8 @@ class Category:
     days: Mapping[str, datetime.date] = field(default_factory=dict)
     """The categories that any spelling of the same number, or of the same day, matches."""
     day_first: bool | None = None
+    only_stored_numbers: bool = False
+    """In format 1, text such as 01 is not the number 1."""
 
     @classmethod
     def among(
@@ -82,7 +84,7 @@ class Category:
             is_plain = all(
                 each in numbers and written(numbers[each]) == each for each in categories
             )
-            return cls(name, numbers=numbers if is_plain else {})
+            return cls(name, numbers=numbers if is_plain else {}, only_stored_numbers=True)
         aliases = {each: written(n) for each, n in numbers.items() if written(n) not in numbers}
         numbers = {each: n for each, n in numbers.items() if how == "value" or n.is_integer()}
         orders = orders_for(categories, day_first) if has_dates(categories) else []

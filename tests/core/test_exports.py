@@ -13,7 +13,12 @@ from binstudio.core.formulas.dialects import DIALECTS
 from binstudio.core.formulas.excel import Formulas
 from binstudio.core.formulas.sql import to_sql
 from binstudio.core.transforms.clusters import ClusterOptions, fit_clusters
-from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
+from binstudio.core.transforms.indicators import (
+    Categories,
+    IndicatorOptions,
+    IndicatorTransform,
+    fit_indicators,
+)
 from support import cells, command, error_of
 
 ENGINES = {"sqlite": sqlite3, "duckdb": duckdb}
@@ -114,6 +119,16 @@ def test_categories_match_by_value_in_sql_as_they_do_in_apply():
     days = pd.DataFrame({"x": ["31/01/2026", "01/02/2026"]})
     _, dates = group_data_into_bins(days, columns="x", mode="categories")
     assert in_sqlite(dates, "DATE", ["2026-02-01", "2026-01-02"]) == [(1,), (None,)]
+
+
+def test_in_format_1_a_padded_code_is_not_a_number_in_sql_either():
+    flags = IndicatorTransform(
+        output_mode="append", input_columns=["x"], columns=[Categories("x", [0, 1])]
+    )
+    new = pd.DataFrame({"x": ["01", "1", "0"]})
+    assert in_sqlite(flags, "TEXT", new["x"]) == [(0, 0), (0, 1), (1, 0)]
+    assert cells(flags.apply(new)["x_1"]) == [0, 1, 0]
+    assert in_sqlite(flags, "REAL", [0.0, 1.0]) == [(1, 0), (0, 1)]
 
 
 def test_dates_with_times_as_categories_are_refused():
