@@ -243,20 +243,21 @@ def by_command(feature):
     return partial(subprocess.run, command, check=True, capture_output=True)
 
 
-def in_window(bench, feature, pauses):
-    """Open the flow, select the node and wait for its preview, then press Run."""
-    window, (flow, node) = bench.window, feature.flow()
-    bench.pause(lambda: window.document.replace(Experiment()))
+def in_window(bench, feature):
+    """Seconds to open the flow and run it, and the longest pause then or on selecting the node."""
+    window, (flow, node), pauses = bench.window, feature.flow(), []
 
     def work():
         pauses.append(bench.pause(lambda: window.document.replace(flow)))
-        pauses.append(bench.pause(lambda: bench.scene.select([node])))
         pauses.append(bench.pause(window.flows.run))
         if feature.on_port:
             pauses.append(bench.pause(bench.menu_item(node.outputs[0], feature.on_port).trigger))
-        assert not any(map(window.runs.errors, flow.nodes)), window.preview.hint.text()
+        assert not any(map(window.runs.errors, flow.nodes))
 
-    return work
+    taken = timed(work, feature)
+    pauses.append(bench.pause(lambda: bench.scene.select([node])))
+    pauses.append(bench.pause(lambda: window.document.replace(Experiment())))
+    return taken, max(pauses)
 
 
 def timed(work, feature):
@@ -274,14 +275,12 @@ def main(wanted):
         every = features(make_files(SIZES[size]))
         for name in [each for each in every if each in wanted] or every:
             feature = every[name]
-            times = [
-                timed(feature.python, feature) if feature.python else "–",
-                timed(by_command(feature), feature),
-                timed(in_window(bench, feature, own := []), feature),
-            ]
-            cells.setdefault(name, []).append(" / ".join(times))
-            pauses[name] = max([pauses.get(name, 0), *own])
-            print(size, name, *times, *map(ms, own), file=sys.stderr)
+            python = timed(feature.python, feature) if feature.python else "–"
+            command = timed(by_command(feature), feature)
+            window, pause = in_window(bench, feature)
+            cells.setdefault(name, []).append(f"{python} / {command} / {window}")
+            pauses[name] = max(pauses.get(name, 0), pause)
+            print(size, name, cells[name][-1], ms(pause), file=sys.stderr)
     bench.window.shut_down()
     print_heading("Seconds: Python / command / window", *sizes, "Longest pause")
     for name, row in cells.items():

@@ -44,15 +44,16 @@ class Bench:
         sys.excepthook = sys.__excepthook__  # A dialog would hide a fault of the benchmark's own.
         self.canvas, self.scene = self.window.canvas, self.window.scene
         self.gestures = 0
-        self.settle()
+        self.first_pause = self.settle(at_least=0.5)
 
-    def settle(self):
+    def settle(self, at_least=0):
         """Run the event loop until all work is done. Gives the longest gap between its ticks."""
         loop, ticks = QEventLoop(), [time.perf_counter()]
 
         def tick():
             ticks.append(time.perf_counter())
-            if len(ticks) > 2 and self.window.runs.is_settled and self.scene.is_settled:
+            is_due = len(ticks) > 2 and ticks[-1] - ticks[0] > at_least
+            if is_due and self.window.runs.is_settled and self.scene.is_settled:
                 loop.quit()
 
         timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
@@ -247,6 +248,7 @@ def main():
             "Launch, against a bare Qt window with pandas", "2x", f"{ours / bare:.2f}x ({ms(ours)})"
         )
         bench = Bench()
+        print_row("Longest pause in the half second after that", "100 ms", ms(bench.first_pause))
         main_job(bench, Path(folder))
         for count in (200, 500):
             large_flow(bench, count)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..columns.classes import categories_of, category_name, classify_codes
 from ..columns.dates import Moments, read_moments
@@ -14,6 +15,7 @@ from ..columns.periods import NO_PERIOD, Period, period_labels, period_numbers
 from ..settings.date_parameters import DAY_FIRST
 from ..settings.parameters import Settings
 from ..settings.typed_dates import written_duration
+from ..tables.plain_columns import plain_table
 
 BLANK_LABEL = "(blank)"
 _MOST_UNBROKEN = 1000
@@ -46,11 +48,18 @@ class Grouping:
         return values.take(np.where(is_blank, -1, codes.astype(np.intp)), allow_fill=True)
 
     def labels(self, codes: Any) -> list[str]:
+        return self.texts(codes).tolist()
+
+    def texts(self, codes: Any) -> "pd.Series[str]":
         codes = np.asarray(codes, np.intp)
-        if self.values.dtype == "str":
-            return list(self.column(codes).to_numpy(na_value=BLANK_LABEL))
-        pairs = zip(codes == len(self.values), self.column(codes), strict=True)
-        return [BLANK_LABEL if is_blank else value_text(value) for is_blank, value in pairs]
+        column = self.column(codes)
+        # Identifiers come by the million, and Arrow writes them without holding up the window.
+        if self.values.dtype == "str" or self.values.dtype.kind in "iu":
+            written = plain_table(pd.DataFrame({self.name: column}))[0].cast(pa.large_string())
+            return pd.Series(written.fill_null(BLANK_LABEL), dtype="str")
+        pairs = zip(codes == len(self.values), column, strict=True)
+        texts = [BLANK_LABEL if is_blank else value_text(value) for is_blank, value in pairs]
+        return pd.Series(texts, dtype="str")
 
 
 @dataclass(frozen=True)

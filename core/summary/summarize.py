@@ -63,8 +63,8 @@ class Summary:
         for at, (name, each) in enumerate(zip(self.table.columns, self.down, strict=False)):
             column = self.table[name]
             if self.has_total_row or column.hasnans:
-                foot = ["" if at else TOTAL] * self.has_total_row
-                column = pd.Series(each.labels(self.members[:, at]) + foot, dtype="str")
+                foot = pd.Series(["" if at else TOTAL] * self.has_total_row, dtype="str")
+                column = pd.concat([each.texts(self.members[:, at]), foot], ignore_index=True)
             parts[name] = column
         return pd.DataFrame(parts | {each.name: each.values for each in self.columns})
 

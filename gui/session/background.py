@@ -85,7 +85,8 @@ class Lane(QObject):
         """`post`, and wait for the UI thread to get to it. While both run Python, that thread
         queues for the interpreter after each call to Qt, and paints several times as slowly."""
         received = threading.Event()
-        self.post(None, lambda _: (received.set(), receiver(value)), None)
+        self.post(None, receiver, value)
+        self.post(None, threading.Event.set, received)
         received.wait(_LONGEST_TURN_SECONDS)
 
     def close(self) -> None:

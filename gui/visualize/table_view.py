@@ -74,7 +74,11 @@ class TableView(QTableView):
         self.horizontalHeader().setDefaultSectionSize(_USUAL_WIDTH)
         for at in range(min(_NAMES_MEASURED, model.columnCount())):
             rows = range(min(_ROWS_MEASURED, model.rowCount()) if at < _COLUMNS_MEASURED else 0)
-            heading = model.headerData(at, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
+            heading = model.names[at]  # A whole heading may take a look at the column.
+            if at < _COLUMNS_MEASURED:
+                heading = model.headerData(
+                    at, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole
+                )
             texts = [*heading.split("\n"), *(model.data(model.index(row, at)) for row in rows)]
             needed = max(map(metrics.horizontalAdvance, texts)) + 24
             # A total is in bold, and the widest of all.

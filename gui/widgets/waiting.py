@@ -20,8 +20,9 @@ def waited_for(work: Callable[..., T], *arguments: Any) -> T:
         if wait([future], _UNNOTICED_SECONDS).not_done:
             loop = QEventLoop()
             timer = QTimer(loop, interval=_POLL_MS)
-            timer.timeout.connect(lambda: future.done() and loop.quit())
+            timer.timeout.connect(lambda: loop.quit() if future.done() else None)
             timer.start()
-            with QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor):
-                loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+            QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+            QApplication.restoreOverrideCursor()
     return future.result()
