@@ -112,16 +112,20 @@ def score_chart(report: Report, scores: ScoreReport, dataset: int) -> Chart:
     step = (high - low) // _SCORE_BARS + 1
     sides = np.arange(low // step, high // step + 2) * step
     own = scores.performances[dataset]
-    parts = [("Rows", own.measures.weights, "bar")]
+    # With no outcomes to tell apart, what there is to see is how the scores have moved.
+    parts = [
+        (report.datasets[at].title, each, each.measures.weights, "bar" if each is own else "wire")
+        for at, each in enumerate(scores.performances[: dataset + 1])
+    ]
     if own.has_both_classes:
         assert report.target
         target, event = report.target.name, report.target.event
-        parts = [(f"{target} is not {event}", own.measures.non_events, "bar")]
-        parts.append((f"{target} is {event}", own.measures.events, "line"))
+        parts = [(f"{target} is not {event}", own, own.measures.non_events, "bar")]
+        parts.append((f"{target} is {event}", own, own.measures.events, "line"))
     series = [
         Series(name, shares / (shares.sum() or 1), positions=sides, tone=tone, opacity=0.6)
-        for name, amounts, tone in parts
-        for shares in [np.histogram(own.scores, sides, weights=amounts)[0]]
+        for name, each, amounts, tone in parts
+        for shares in [np.histogram(each.scores, sides, weights=amounts)[0]]
     ]
     return Chart(
         f"Scores in the {report.datasets[dataset].title.lower()}",

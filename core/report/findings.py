@@ -14,7 +14,8 @@ from .scores import ScoreReport
 _MOST_NAMED, _MOST_MOVES = 6, 2
 
 
-def findings(report: Report) -> list[str]:
+def opening(report: Report) -> list[str]:
+    """What was measured."""
     first, *second = report.datasets
     compared = f", compared with {second[0].rows:,} in a second dataset" if second else ""
     lines = [
@@ -23,10 +24,15 @@ def findings(report: Report) -> list[str]:
     if report.target and report.has_event:
         outcome = f"{quoted(report.target.name)} is {quoted(report.target.event)}"
         lines.append(f"An event is a row where {outcome}.")
+    return lines
+
+
+def findings(report: Report) -> list[str]:
+    lines = opening(report)
     if report.scores:
         lines += _of_scores(report.scores)
     lines += _of_predictors(report)
-    if second:
+    if report.datasets[1:]:
         lines += _of_order(report)
         lines += _of_drift(report)
     lines += _of_segments(report)

@@ -38,6 +38,7 @@ def report_workbook(report: Report) -> bytes:
             )
         add_chart_sheet(book, "Charts", list(islice(_charts(report), _MOST_CHARTS)))
         for sheet in book.worksheets():
+            sheet.set_header("&C&A")  # The sheet's name, on each printed page.
             sheet.set_landscape()
             sheet.fit_to_pages(1, 0)
     return packed.getvalue()
@@ -94,6 +95,6 @@ def _write_table(book: Any, table: Table) -> Any:
     sheet = write_sheet(book, table.title, table.frame, formats)
     for at, title in enumerate(table.frame.columns):
         look = {"bold": True, "bottom": 1, "align": "right" if title in figures else "left"}
-        write_text(sheet, 0, at, title, book.add_format(look))
+        write_text(sheet, 0, at, title, book.add_format(look | {"num_format": "@_)"}))
     sheet.repeat_rows(0)
     return sheet

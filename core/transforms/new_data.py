@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..base.errors import Code, Remedy, StudioError
 from ..base.notices import collect_notices
-from ..base.words import folded, joined, quoted
+from ..base.words import folded, joined, listed, quoted
 from ..columns.names import AbsentColumns, check_dataset, column_names, find_columns
 from ..settings.date_parameters import DAY_FIRST
 from ..settings.parameters import About, Kind, Settings
@@ -89,7 +89,10 @@ class NewDataOptions(Settings, frozen=True, kw_only=True):
             changes = {"use_instead": (self.use_instead or {}) | guesses}
             label = "Use that column" if len(guesses) == 1 else "Use those columns"
             guess = f", perhaps to {joined(pairs)}" * bool(pairs)
-            message = f"{error.message} If the name differs here, set Use instead{guess}."
+            lack = error.message
+            if len(guesses) == len(error.absent):  # A list of every column would bury the guess.
+                lack = f"The dataset has no column {listed(error.absent, 'or')}."
+            message = f"{lack} If the name differs here, set Use instead{guess}."
             remedy = Remedy(label, changes=changes) if guesses else None
             raise StudioError(error.code, message, "use_instead", remedy) from None
 

@@ -77,7 +77,7 @@ class PortActions(QObject):
     def _copy_formulas(self, port: NodeOutput, transform: ITransform) -> None:
         self._copying.copy_formulas(transform, self._runs.source(port))
 
-    def _show(self, port: NodeOutput, carried: Any) -> None:
+    def _show(self, port: NodeOutput, carried: Any, news: str = "") -> None:
         # Not at the top, for the window opens sooner without them.
         from ..visualize.dataset_view import DatasetView
         from ..visualize.report.scorecard import PointsView
@@ -107,6 +107,8 @@ class PortActions(QObject):
         title = f"{node.name} › {declaration_of(port).label}"
         viewer = Viewer(self._window, title, view, partial(self.visualize, port))
         self._viewed[viewer] = outcome.key
+        if news:
+            viewer.say(news)
         viewer.finished.connect(lambda: self._viewed.pop(viewer, None))
 
     def _open_bins(self, node: StudioNode, bins: BinsReport, viewer: QWidget) -> None:
@@ -118,17 +120,15 @@ class PortActions(QObject):
 
     def _keep_cut_off(self, report: StudioNode, cut_off: int, viewer: QWidget) -> None:
         """A scorecard that was loaded from a file cannot change, so then the report keeps it."""
-        if not self._runs.has(report):
-            self._tell("That node is no longer in the flow.", viewer)
-        elif builder := self._maker(report, ScorecardOptions):
+        news = f"{report.name} keeps this cut-off. The saved scorecard is as it was."
+        if builder := self._maker(report, ScorecardOptions):
             self._document.edit(report, {"cut_off": None})
             self._document.edit(builder, {"cut_off": cut_off})
-            self._tell(f"{builder.name} now accepts scores of {cut_off} or more.", viewer)
-        else:
+            news = f"{builder.name} now accepts scores of {cut_off} or more."
+        elif self._runs.has(report):
             self._document.edit(report, {"cut_off": cut_off})
-            self._tell(
-                f"{report.name} keeps this cut-off. The saved scorecard is as it was.", viewer
-            )
+        viewer.close()
+        self._with_result(port := report.outputs[0], partial(self._show, port, news=news))
 
     def _maker(self, node: StudioNode, settings_type: type[Settings]) -> StudioNode | None:
         """A transformation comes in by a node's first input, so that leads to where it was made."""

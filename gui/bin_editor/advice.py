@@ -57,6 +57,6 @@ def advice_for(
     if glance and glance.turn is not None:
         text = f"With one turn in the rate, the information value would be {glance.turn:.3f}."
         return Advice(text, "", "Allow one turn", Edits.allow_turn)
-    if glance and glance.flag:
+    if glance and glance.flag in _FLAGS:
         return Advice(_FLAGS[glance.flag], "")
     return Advice(next((each.message for each in preview.notices), hint))

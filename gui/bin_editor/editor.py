@@ -89,7 +89,7 @@ class BinEditor(QWidget):
         self._wanted, self._group = name, self._group if group is None else group
         self.refresh()
 
-    def stack_halves(self, is_enlarged: bool) -> None:
+    def set_enlarged(self, is_enlarged: bool) -> None:
         self.bins.set_enlarged(is_enlarged)
         self.overview.set_room(self.width(), is_enlarged)
 

@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from binstudio.core.base.errors import StudioError
+from binstudio.core.base.notices import collect_notices
 from binstudio.core.binning import column_settings
 from binstudio.core.binning.fit import Fitting
 from binstudio.core.binning.fitted.bins import Bin, Binning
@@ -22,7 +23,7 @@ from binstudio.core.settings.parameters import Values
 from .figures import EVENT_RATE, by_heading, rate_name
 from .keeping import is_identifier, with_kept
 
-IDENTIFIER, LEAK = "likely identifier", "likely leak"
+IDENTIFIER, LEAK, CODES = "likely identifier", "likely leak", "likely codes"
 
 _UNEDITED = dict.fromkeys(("edited_edges", "edited_groups", "merged"))
 _UNWRITTEN = {"names": None, "special_names": None, "bin_values": "number"}
@@ -74,7 +75,9 @@ def glance_at(fitting: Fitting, place: int) -> Glance:
 
 def _measured(found: Glance, fitting: Fitting, rows: MemoryRows) -> Glance:
     values, name = fitting.options.values, rows.name
-    fitted, _ = fitting.fit(rows)
+    with collect_notices() as notices:
+        fitted, _ = fitting.fit(rows)
+    has_codes = any(each.field == "special_values" for each in notices)
 
     def refitted(changes: Values) -> FittedColumn:
         own = column_settings.changed(values, {name: {**changes, **_UNWRITTEN}})
@@ -82,6 +85,7 @@ def _measured(found: Glance, fitting: Fitting, rows: MemoryRows) -> Glance:
 
     found = replace(
         found,
+        flag=found.flag or CODES * has_codes,
         bins=max(sum(_is_counted(b) for b in each.bins) for each in fitted.binnings),
         shape=_shape(fitted, rows),
         blanks=_blank_share(rows),

@@ -25,6 +25,7 @@ _ROOM_FOR_THE_LIST, _ROOM_FOR_MORE = 1000, 1300
 
 class Overview(QObject):
     edited = Signal(object)
+    room_wanted = Signal()
     laid_out = Signal(int)
     """With the width that the list needs, or 0 if it is hidden."""
 
@@ -94,12 +95,18 @@ class Overview(QObject):
 
     def _switch(self) -> None:
         self._is_wanted = self.list.isHidden()
+        if self._is_wanted and self._has_many and not self._fits:
+            self._is_wanted = None  # It comes with the room, and goes with it.
+            self.room_wanted.emit()
         self._lay_out()
         self._start_survey()
 
+    @property
+    def _fits(self) -> bool:
+        return self._is_enlarged or self._room >= _ROOM_FOR_THE_LIST
+
     def _lay_out(self) -> None:
-        fits = self._is_enlarged or self._room >= _ROOM_FOR_THE_LIST
-        is_shown = self._has_many and fits if self._is_wanted is None else self._is_wanted
+        is_shown = self._has_many and self._fits if self._is_wanted is None else self._is_wanted
         last = (WORTH, BLANKS, NOTE)[self._is_enlarged + (self._room >= _ROOM_FOR_MORE)]
         width = self.list.width_up_to(last) if is_shown else 0
         # Where the list would help and has no room, its button says that it is there.

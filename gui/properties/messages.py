@@ -41,10 +41,11 @@ class Messages(Scrolling):
             self._layout.heightForWidth(width), _TALLEST_ABOUT_ROWS if about_rows else _TALLEST
         )
 
-    def show_messages(self, messages: Sequence[Message]) -> None:
+    def show_messages(self, messages: Sequence[Message], has_room: bool) -> None:
         if list(messages) != self.shown:
             self.shown = list(messages)
-            self._show(max(1, sum(each.is_about_rows for each in messages)))
+            about_rows = sum(each.is_about_rows for each in messages)
+            self._show(_MORE_AT_ONCE if has_room else max(1, about_rows))
 
     def _show(self, count: int) -> None:
         """Few at first, so that a run's notices do not push the fields out of sight."""

@@ -151,7 +151,7 @@ class NodePage(QWidget):
         ]
         said: list[StudioError | Notice] = [*(errors or (outcome.notices if outcome else ()))]
         said = [s for s in said if s not in at_fields and s.message not in context.notes.values()]
-        self.messages.show_messages(list(map(self._message, said)))
+        self.messages.show_messages(list(map(self._message, said)), not self.form.fields)
 
     def _edit(self, changes: Values, token: object) -> None:
         self._document.edit(

@@ -23,7 +23,7 @@ from ..visualize.report.scorecard import PointsView
 from ..visualize.sorted_rows import SortedRows
 from ..visualize.summary_view import SummaryView
 from ..visualize.table_model import TableModel
-from ..widgets.basic import STRETCH, IconButton, Scrolling, button, column, holding, label, row
+from ..widgets.basic import STRETCH, IconButton, button, column, holding, label, row
 
 _WAITING = {
     State.IDLE: "Press Run to see this node's result.",
@@ -44,6 +44,7 @@ class PreviewPanel(QStackedWidget):
         self._shown: pd.DataFrame | None = None
         self.enlarge = IconButton("arrow-expand", "Enlarge", self.enlarge_toggled.emit)
         self.editor = BinEditor(document, runs, self.enlarge)
+        self.editor.overview.room_wanted.connect(self.enlarge_toggled)
         self.hint, self.table = (
             label(role="quiet", wrap=True),
             SortedRows("Preview", runs.view_lane),
@@ -68,7 +69,7 @@ class PreviewPanel(QStackedWidget):
         self.findings = FindingsView()
         heading = label("What the report found", "strong")
         top = row(heading, STRETCH, button("Open the Report", self.visualize_wanted.emit))
-        self._found = Scrolling(column(top, self.findings, STRETCH, margin=8, spacing=4))
+        self._found = holding(column(top, self.findings, margin=8, spacing=4))
         results = self._rows, self.summary, self.points, self._found
         for page in (self._words, *results, self.editor, self.file_rows):
             self.addWidget(page)

@@ -228,7 +228,7 @@ class MainWindow(QMainWindow):
         if enlarged != self._upper.isHidden() and self.isVisible():
             self._upper.setVisible(not enlarged)
             self.node_palette.setVisible(not enlarged)  # It is of no use without the canvas.
-            self.preview.editor.stack_halves(enlarged)
+            self.preview.editor.set_enlarged(enlarged)
             self.preview.enlarge.show_as(
                 *(
                     ("arrow-collapse", "Back to the canvas")

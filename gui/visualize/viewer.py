@@ -38,7 +38,7 @@ class Viewer(QDialog):
         self.outdated.hide()
         self._said.hide()
         room = parent.screen().availableSize()
-        self.resize(min(1140, room.width() - 80), min(700, room.height() - 90))
+        self.resize(min(1400, room.width() - 160), min(850, room.height() - 90))
         self.show()
 
     def say(self, text: str) -> None:

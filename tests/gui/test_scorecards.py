@@ -106,18 +106,17 @@ def test_a_dragged_cut_off_changes_the_share_accepted_and_is_saved(scoring, tmp_
 
 def test_a_cut_off_chosen_in_the_report_decides_each_scored_row(scoring):
     scoring.select(scoring.flow.find("report"))
-    assert "have a Gini of" in scoring.texts(scoring.window.preview)
+    assert "have a Gini of" in scoring.window.preview.findings.toPlainText()
     scoring.press("Open the Report")
     view = scoring.window.findChild(Viewer).view
     view.findChild(PerformanceView).cut_off.setValue(540)
-    assert "A cut-off of 540 accepts" in scoring.texts(view.findings)
+    assert "A cut-off of 540 accepts" in view.findings.toPlainText()
     scoring.press("Use This Cut-off", view)
-    view.window().close()
-    scoring.settle()
-    scoring.keys("F5")
+    (renewed,) = [each for each in scoring.window.findChildren(Viewer) if each.isVisible()]
+    assert "now accepts scores of 540" in scoring.texts(renewed) and renewed.outdated.isHidden()
     scored = scoring.flow.find("card").outputs[0].val.payload
     assert (scored["decision"] == "Accept").tolist() == (scored["score"] >= 540).tolist()
-    assert shown(scoring, "report").findChild(PerformanceView).cut_off.value() == 540
+    assert renewed.findChild(PerformanceView).cut_off.value() == 540
 
 
 def test_the_ranking_sorts_and_opens_a_column_in_the_editor(scoring):

@@ -71,7 +71,7 @@ def test_the_report_is_shown_and_saved(opened, tmp_path):
     opened.wire(opened.bins, report, output=1)
     opened.wire(opened.data, report, input=1)
     view = visualize(opened, report)
-    assert '"age" predicts best' in opened.texts(view)
+    assert '"age" predicts best' in view.findings.toPlainText()
     opened.will_choose(tmp_path / "report")
     opened.click(view.save)
     assert "Information value" in (tmp_path / "report.html").read_text(encoding="utf-8")

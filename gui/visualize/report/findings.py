@@ -1,26 +1,25 @@
-"""A report's findings, as a list in two columns."""
+"""A report's findings, as a list."""
 
-from qtpy.QtCore import Qt
-from qtpy.QtWidgets import QWidget
+from html import escape
+
+from qtpy.QtWidgets import QFrame, QTextBrowser
 
 from binstudio.core.report.findings import findings
 from binstudio.core.report.measures import Report
 
-from ...widgets.basic import label
-from .figures import abreast
 
-
-class FindingsView(QWidget):
+class FindingsView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__()
-        self._halves = label(wrap=True), label(wrap=True)
-        for each in self._halves:
-            each.setAlignment(Qt.AlignmentFlag.AlignTop)
-            each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setLayout(abreast(*self._halves, (1, 1)))
+        self.setAccessibleName("Findings")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.document().setIndentWidth(20)
+        self._report: Report | None = None
 
     def show_report(self, report: Report) -> None:
-        lines = [f"• {each}" for each in findings(report)]
-        middle = (len(lines) + 1) // 2
-        for half, own in zip(self._halves, (lines[:middle], lines[middle:]), strict=True):
-            half.setText("\n".join(own))
+        if report is not self._report:
+            self._report = report
+            lines = (
+                f'<li style="margin-top: 5px">{escape(each)}</li>' for each in findings(report)
+            )
+            self.setHtml(f"<ul>{''.join(lines)}</ul>")

@@ -1,4 +1,4 @@
-"""The report's window: its findings, over a tab for each part."""
+"""The report's window: a tab for each part."""
 
 from collections.abc import Callable
 
@@ -6,9 +6,10 @@ from qtpy.QtCore import Signal
 from qtpy.QtWidgets import QTabWidget, QWidget
 
 from binstudio.core.report.about import about_table, settings_table
+from binstudio.core.report.findings import opening
 from binstudio.core.report.measures import Report
 
-from ...widgets.basic import button, column, holding, menu_text, named, row
+from ...widgets.basic import button, column, holding, label, menu_text, named, row
 from .columns import ColumnsView, SegmentsView
 from .figures import FiguresView
 from .findings import FindingsView
@@ -32,12 +33,14 @@ class ReportView(QWidget):
         self._add("Columns", self._columns)
         if report.segments:
             self._add(f"By {report.segments.name[:30]}", lambda: SegmentsView(report))
-        self._add("About", self._about)
-        self.save = button("Save Report...", lambda: save(self._report))
         self.findings = FindingsView()
         self.findings.show_report(report)
-        self.tabs.setCornerWidget(holding(row(self.save, margin=2)))
-        self.setLayout(layout := column(self.findings, self.tabs, margin=12, spacing=8))
+        self.tabs.addTab(self.findings, "Findings")
+        self._add("About", self._about)
+        self.save = button("Save Report...", lambda: save(self._report))
+        top = row(label(" ".join(opening(report)), wrap=True), self.save, spacing=16)
+        top.setStretch(0, 1)
+        self.setLayout(layout := column(top, self.tabs, margin=12, spacing=8))
         layout.setStretch(1, 1)
         self.tabs.currentChanged.connect(self._make)
         self._make(0)

@@ -253,3 +253,12 @@ def test_segments_are_weighted_and_blanks_are_one_of_them():
     found = tables.segment_bins_table(report_of(bins, table, over="region")).frame
     expected = table["weight"].groupby(table["region"].fillna("blank")).sum()
     assert dict(found[["Segment", "Weight"]].to_numpy()) == pytest.approx(expected.to_dict())
+
+
+def test_new_rows_with_no_outcomes_are_drawn_over_the_first():
+    loans = make_loans(1000)
+    _, card = build_scorecard(loans, bins_of(loans))
+    report = report_of(card, loans, loans.drop(columns="bad").assign(income=5.0))
+    before, after = charts.score_chart(report, report.scores, 1).series
+    assert (before.name, after.name) == ("First dataset", "Second dataset")
+    assert after.numbers.argmax() < before.numbers.argmax()

@@ -12,6 +12,7 @@ from support import information_value
 @pytest.fixture
 def listing(user, tmp_path):
     loans = make_loans(1500)
+    loans = loans.assign(noise=loans["noise"].mask(loans.index < 40, 999))
     loans = loans.assign(loan=np.arange(1500), lost=loans["bad"] * loans["age"])
     open_bins(user, tmp_path, loans.assign(who=[f"p{n}" for n in range(1500)]), target="bad")
     user.press("Enlarge")
@@ -38,6 +39,7 @@ def test_each_row_has_the_figures_of_the_bins_that_run_gives(listing):
     notes = {
         name: note for name in listing.list.model.names if (note := figure(listing, name, NOTE))
     }
+    assert notes.pop("noise") == "likely codes"
     assert notes == {"loan": "likely identifier", "lost": "likely leak", "who": "likely identifier"}
 
 
@@ -73,3 +75,10 @@ def test_an_edited_column_is_marked_and_set_against_the_mode(listing):
     assert figure(listing, "age", NOTE) == f"edited; the mode's IV is {own}"
     now = figure(listing, "age", WORTH)
     assert listing.editor.worth.text() == f"Information value {now} (the mode's: {own})"
+
+
+def test_asking_for_the_list_in_a_narrow_editor_enlarges_it(listing):
+    listing.keys("Ctrl+B")
+    assert listing.list.isHidden()
+    listing.press("List the columns")
+    assert listing.list.isVisible() and not listing.canvas.isVisible()
