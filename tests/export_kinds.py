@@ -1,6 +1,7 @@
 """A transform of each kind of column, with new data that tries its corners."""
 
 import datetime
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -161,15 +162,19 @@ KINDS = {
 }
 
 
+@cache
 def fitted_kinds():
+    found = []
     for name, options in KINDS.items():
         with collect_notices():
             _, fitted = group_data_into_bins(every_kind()[:FITTED_ROWS], target="y", **options)
-        yield name, fitted
+        found.append((name, fitted))
+    return found
 
 
+@cache
 def scorecards():
-    loans = make_loans(1500)
+    loans, found = make_loans(1500), []
     for name, options in {"card": {}, "card-within": {"within": ["region"]}}.items():
         with collect_notices():
             _, card = build_scorecard(
@@ -179,7 +184,8 @@ def scorecards():
                 add_reasons=True,
                 cut_off=530,
             )
-        yield name, card
+        found.append((name, card))
+    return found
 
 
 def export_cases(for_excel=False):

@@ -92,5 +92,8 @@ def binning_flow(source, output, **values):
 
 
 def information_value(bins, y):
-    shares = pd.crosstab(np.array(bins), np.array(y), normalize="columns").to_numpy()
+    rows, classes = (pd.factorize(np.array(each))[0] for each in (bins, y))
+    counts = np.zeros((rows.max() + 1, 2))
+    np.add.at(counts, (rows[rows >= 0], classes[rows >= 0]), 1)
+    shares = counts / counts.sum(axis=0)
     return float(((shares[:, 0] - shares[:, 1]) * np.log(shares[:, 0] / shares[:, 1])).sum())

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from binstudio.core import group_data_into_bins
+from binstudio.core.binning.mode import RankMode
 from binstudio.core.binning.modes import MODES
 from binstudio.core.distributed import sample
 from support import error_of, required_settings
@@ -22,8 +23,12 @@ def table(monkeypatch):
     return pd.DataFrame({"x": x, "tied": tied, "small": random.integers(-99, -90, 6000), "y": y})
 
 
-@pytest.mark.parametrize("closed", ["right", "left"])
-@pytest.mark.parametrize("mode", [key for key in MODES if key != "calendar"])
+@pytest.mark.parametrize(
+    ("mode", "closed"),
+    [(key, "left") for key in MODES if key != "calendar"]
+    # The others gather their column and run the very code that runs in memory.
+    + [(key, "right") for key, mode in MODES.items() if issubclass(mode, RankMode)],
+)
 def test_every_mode_gives_the_transform_that_it_gives_in_memory(table, mode, closed):
     options = {"mode": mode, "target": "y", "closed": closed, "special_values": [-99]}
     options |= {"bin_values": "range", "columns": ["x", "tied", "small"], **required_settings(mode)}

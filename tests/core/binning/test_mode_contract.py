@@ -70,11 +70,13 @@ def test_storage_does_not_matter(mode, values, closed):
     storages = ["float32", "Float64", "Float32", "double[pyarrow]", "float[pyarrow]", object]
     if isinstance(values[0], int):
         storages += ["Int8", "Int64", "int16[pyarrow]", "float16"]
-    expected = fit(table["x"].astype("float64"), table["y"], **options(mode, closed=closed))
-    for storage in storages:
-        assert (
-            fit(table["x"].astype(storage), table["y"], **options(mode, closed=closed)) == expected
-        )
+    stored = pd.DataFrame({str(each): table["x"].astype(each) for each in ["float64", *storages]})
+    binned, transform = group_data_into_bins(
+        stored.assign(y=table["y"]),
+        **options(mode, closed=closed, target="y", columns=list(stored), output_mode="inplace"),
+    )
+    found = {name: (cells(binned[name]), transform.edges[name]) for name in stored}
+    assert found == dict.fromkeys(stored, found["float64"])
 
 
 @given(values=wholes, power=st.sampled_from([-300, -12, 9, 300]))
