@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from qtpy.QtCore import QEvent, Qt
+from qtpy.QtCore import QEvent, QSize, Qt
 from qtpy.QtGui import QAction, QKeySequence, QResizeEvent, QWheelEvent
 from qtpy.QtWidgets import (
     QBoxLayout,
@@ -115,10 +115,18 @@ class Choice(QComboBox):
         super().__init__()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(characters)
         self.setMaxVisibleItems(16)
         self._texts: list[str] = []
+
+    def sizeHint(self) -> QSize:
+        """As by AdjustToMinimumContentsLengthWithIcon, which would build the list at once."""
+        side = self.iconSize().height()
+        room = QSize(side + 4, max(0, side - self.fontMetrics().height()))
+        return super().minimumSizeHint() + room
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def offer(self, texts: list[str], current: int) -> None:
         if texts != self._texts:

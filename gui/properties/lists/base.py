@@ -56,7 +56,7 @@ class Row(QWidget):
     """With the new record, and the gesture's token."""
 
     def __init__(self, editor: "ListEditor") -> None:
-        super().__init__()
+        super().__init__(editor)
         self.editor = editor
         self.record: Record = {}
         self.column = KeyedChoice("Column")
