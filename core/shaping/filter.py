@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..base.decimals import is_whole
 from ..base.errors import Code, StudioError
+from ..base.notices import notify
 from ..base.progress import tracked
 from ..base.words import folded, listed, quoted
 from ..columns.classes import class_name, classify_codes
@@ -185,11 +186,18 @@ def _names_codes(condition: Condition, column: pd.Series) -> bool:
 
 
 def _text_meets(grouping: Grouping, test: str, typed: list[str]) -> tuple[Array, Array]:
-    wanted, texts = set(map(folded, typed)), map(folded, grouping.labels(range(grouping.size - 1)))
+    labels = grouping.labels(range(grouping.size - 1))
+    wanted, texts = set(map(folded, typed)), list(map(folded, labels))
     if test == "contains":
         found = [typed[0].casefold() in text for text in texts]
     else:
         found = [text in wanted for text in texts]
+        # If Leaver is now spelt Left, "is not Leaver" would keep every row without a word.
+        absent = wanted.difference(texts, [""])
+        if absent and labels:
+            names = listed((each for each in typed if folded(each) in absent), "or")
+            known = f"Among its values are {listed(labels[:8])}."
+            notify(f"No row has {names} in {quoted(grouping.name)}. {known}")
     return looked_up(np.array([*found, False]), grouping.codes), grouping.codes == grouping.size - 1
 
 

@@ -96,6 +96,8 @@ def make_summary(dataset: pd.DataFrame, options: SummaryOptions) -> Summary:
         raise StudioError(
             Code.EMPTY, "A share of a row needs a column across the top. Choose one.", "across"
         )
+    if not (by or len(across.listed)):
+        raise StudioError(Code.EMPTY, "There are no rows, and so nothing to put across the top.")
     width = len(across.listed) * len(measures)
     limits.check(width, limits.PIVOT_COLUMNS, "The summary would have", "columns", "across")
     down = find_groups(side, len(columns.dataset))

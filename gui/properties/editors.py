@@ -202,7 +202,8 @@ class FileEditor(Editor):
         lost = self.about.kind is Kind.FILE_IN and path in self.context.missing_files
         self.browse.setText("Locate..." if lost else "Browse...")
         # Never a file that the flow merely names, which might be a program.
-        self._openers.setVisible(self.about.kind is Kind.FILE_OUT and self.context.is_written)
+        is_output = self.about.kind is Kind.FILE_OUT and path is not None
+        self._openers.setVisible(is_output and self.context.is_written)
 
     def _path(self) -> Path | None:
         return Path(self.raw) if isinstance(self.raw, str) and not is_blank(self.raw) else None

@@ -121,6 +121,15 @@ def test_whole_numbers_stay_exact_and_never_wrap():
     assert calculated(table, "multiply", "id", "id").tolist() == [2.0**120]
 
 
+def test_a_value_that_no_row_has_is_pointed_out():
+    staff = pd.DataFrame({"status": ["Active", "Left", None]})
+    with collect_notices() as notices:
+        kept(staff, ("status", "one_of", ["active", ""]), ("status", "not_equals", "Leaver"))
+    assert [each.message for each in notices] == [
+        'No row has "Leaver" in "status". Among its values are "Active" and "Left".'
+    ]
+
+
 def test_time_between_and_joining():
     table = pd.DataFrame(
         {

@@ -212,6 +212,11 @@ def test_blanks_at_the_foot_of_a_long_list_are_pointed_out():
     assert len(summarize(orders, by="customer", **notice.remedy.changes)) == 100
 
 
+def test_a_pivot_of_nothing_is_refused(owed):
+    with pytest.raises(StudioError, match="no rows"):
+        summarize(owed[:0], by=[], across="shop")
+
+
 def test_a_month_with_no_rows_is_listed(owed):
     found = summarize(owed, by={"column": "due", "period": "month"})
     assert found["due month"].tolist()[:4] == ["2026-01", "2026-02", "2026-03", "2026-04"]
