@@ -90,8 +90,9 @@ def read_moments(
     """Day and month are told apart by the column, else `day_first`, else the `table`'s dates."""
     kind = moment_kind(column)
     if column.dtype.kind == "M":
-        if getattr(getattr(column.dtype, "pyarrow_dtype", column.dtype), "tz", None):
-            column = column.dt.tz_localize(None)
+        if zone := getattr(getattr(column.dtype, "pyarrow_dtype", column.dtype), "tz", None):
+            # By pandas' time zones, for Arrow finds none on older Windows.
+            column = column.astype(pd.DatetimeTZDtype("us", zone)).dt.tz_localize(None)
         return Moments("date", column.astype("datetime64[us]").to_numpy())
     if column.dtype.kind == "m":
         return Moments("duration", column.astype("timedelta64[us]").to_numpy())

@@ -73,6 +73,8 @@ def test_consent_to_replace_a_file_does_not_cover_changes_made_during_the_run(pe
 @pytest.fixture
 def linked(tmp_path):
     """A link, from elsewhere, to a folder of flows."""
+    if os.name == "nt":
+        pytest.skip("Windows lets few users make links")
     for folder in ("flows", "elsewhere"):
         (tmp_path / folder).mkdir()
     (link := tmp_path / "elsewhere" / "link").symlink_to(tmp_path / "flows")

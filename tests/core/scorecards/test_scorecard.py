@@ -34,6 +34,7 @@ def evidence_by_hand(table, name, weights):
 
 
 @pytest.mark.parametrize("weight", [None, "weight"])
+@pytest.mark.filterwarnings("ignore:'C' was deprecated")  # Only scikit-learn 1.10 has its heir.
 def test_coefficients_and_points_match_scikit_learn(loans, weight):
     table = loans.assign(bad=loans["bad"].mask(loans.index % 50 == 0))
     scored, card = build_scorecard(table, bins_of(table, weight=weight), add_points=True)
