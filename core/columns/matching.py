@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Collection, Iterable
 from typing import Literal, TypeAlias
@@ -53,7 +54,7 @@ def numbers_of(names: Iterable[str]) -> dict[str, float]:
     numbers = {name: float(name) for name in likely if PLAIN_NUMBER.fullmatch(name)}
     if any(name not in numbers and is_number(name) for name in likely):
         cells = pl.Series([name for name in likely if is_number(name)])
-        values = to_numbers(cells, survey(cells)[0].mark or ".", whole=False)
+        values = to_numbers(cells, survey(cells)[0].mark or ".", whole=False).fill_null(math.inf)
         numbers = dict(zip(cells, values, strict=True))
     return {name: n for name, n in numbers.items() if abs(n) < FLOATS_HOLD_EVERY_WHOLE_TO}
 
@@ -82,9 +83,8 @@ def dates_of(names: Iterable[str], day_first: bool) -> dict[str, int]:
 
 def orders_for(names: Iterable[str], day_first: bool | None) -> list[bool]:
     """Whether the day may be first, or the month, or either."""
-    order = next(
-        (each for each in (shown_order(map(day_in, names)), day_first) if each is not None), None
-    )
+    shown = shown_order(map(day_in, names))
+    order = day_first if shown is None else shown
     return [True, False] if order is None else [order]
 
 

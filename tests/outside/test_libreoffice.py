@@ -57,6 +57,15 @@ def test_our_workbook_opens_with_every_value_as_it_was(convert, tmp_path):
     ]
 
 
+def test_a_text_files_numbers_show_in_our_workbook_as_they_were_typed(convert, tmp_path):
+    text = 'x,price,rate,code\n1,"$1,200.50",12%,345.10\n2,($3.00),7.5%,345.1\n3,N/A,-,4\n'
+    (tmp_path / "in.csv").write_text(text)
+    assert command("bin", tmp_path / "in.csv", "-o", tmp_path / "out.xlsx", "--columns", "x") == 0
+    (shown,) = convert([tmp_path / "out.xlsx"], TO_CSV.format(44))
+    rows = csv.reader(shown.read_text().splitlines())
+    assert [row[:-1] for row in rows] == list(csv.reader(text.splitlines()))
+
+
 def test_our_csv_opens_with_its_accents_and_runs_no_formula(convert, tmp_path):
     write_table(TABLE[["=name", "kg"]], tmp_path / "ours.csv")
     # With no window, LibreOffice takes the encoding from these options and not from the file.

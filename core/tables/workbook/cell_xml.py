@@ -42,7 +42,9 @@ def cell_xml(
         content = content.scatter(worded, _escaped(texts.gather(worded)))
     markup = [[re.sub("(?<=[</]):", prefix, tag) for tag in tags] for tags in _MARKUP]
     used = np.flatnonzero(np.bincount(styles))
-    openings = ['"' + f' s="{s}"' * bool(s) + tags[0] for s in used for tags in markup]
+    # LibreOffice gives a cell that names no style the format of its column.
+    is_mixed = any(len(cells.formats) > 1 for cells in columns)
+    openings = ['"' + f' s="{s}"' * bool(s or is_mixed) + tags[0] for s in used for tags in markup]
     starts = [f'<{prefix}c r="{column_letters(left + at)}' for at in range(len(columns))]
     across, down = np.divmod(np.arange(len(held)), max(1, len(rows)))
     pieces = (

@@ -70,3 +70,10 @@ def test_two_groups_are_merged_from_the_table(towns):
     towns.right_click(cell(towns.editor.table, 1, RANGE), towns.editor.table.viewport())
     towns.pick("Merge with the Next Bin")
     assert shown(towns, RANGE)[:3] == ["Leeds", "York, Bath", "Ely"]
+
+
+def test_the_editor_keeps_codes_apart_as_a_run_does(user, tmp_path):
+    codes = ["345.10", "345.1", "345.10", "401.9"]
+    open_bins(user, tmp_path, pd.DataFrame({"code": codes}), mode="categories", columns=["code"])
+    assert shown(user, RANGE)[:3] == ["345.10", "345.1", "401.9"]
+    assert written(user, "code").tolist() == [1, 2, 1, 3]
