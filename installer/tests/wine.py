@@ -108,7 +108,7 @@ class Wine:
         self.press("ctrl+v", "Return")
 
     def look_at(self, title, picture):
-        """Waits for a window, brings it forward, and keeps a picture for a maintainer to look at."""
+        """Waits for a window, brings it forward, and keeps a picture of it."""
         wait_for(lambda: self.windows(title))
         time.sleep(2)  # Nothing tells us when it has been painted.
         # Wine does not give the keyboard back when a file chooser closes.
