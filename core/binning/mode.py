@@ -80,9 +80,9 @@ class EdgeMode(Mode, frozen=True, kw_only=True):
         """The mode as it should cut categories that are in order of rate."""
         return self
 
-    def to_fit(self, sample: RankedSample) -> Values:
-        """Settings to offer when typed edges have missed the data altogether."""
-        return {"mode": "round_numbers"}
+    def to_fit(self, sample: RankedSample) -> tuple[str, Values]:
+        """A button's label and settings, for typed edges that have missed the data altogether."""
+        return "Use edges that fit the data", {"mode": "round_numbers"}
 
 
 class RankMode(EdgeMode, frozen=True, kw_only=True):

@@ -10,6 +10,7 @@ from binstudio.core.settings.parameters import Values
 
 from .edits import Edits
 from .glance import IDENTIFIER, LEAK, Glance
+from .keeping import without_kept
 from .preview import Preview
 
 Gesture: TypeAlias = Callable[[Edits], Values]
@@ -57,6 +58,11 @@ def advice_for(
     if glance and glance.turn is not None:
         text = f"With one turn in the rate, the information value would be {glance.turn:.3f}."
         return Advice(text, "", "Allow one turn", Edits.allow_turn)
-    if glance and glance.flag in _FLAGS:
-        return Advice(_FLAGS[glance.flag], "")
+    if glance and glance.flag in _FLAGS and (fitting := preview.fitting):
+        return Advice(
+            _FLAGS[glance.flag],
+            "",
+            "Leave it out" * (len(preview.columns) > 1),
+            lambda edits: without_kept(edits.values, fitting, [preview.name]),
+        )
     return Advice(next((each.message for each in preview.notices), hint))

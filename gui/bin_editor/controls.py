@@ -31,7 +31,8 @@ class Stepper(QWidget):
         self.box, self._place = Choice(f"{noun.title()} shown", characters), label(role="quiet")
         back = IconButton("chevron-left", f"Previous {noun}", lambda: self._step(-1))
         on = IconButton("chevron-right", f"Next {noun}", lambda: self._step(1))
-        self._choosers = holding(row(self.box, back, on, self._place, spacing=4))
+        self._steps = holding(row(back, on, self._place, spacing=4))
+        self._choosers = holding(row(self.box, self._steps, spacing=4))
         self._name = label(role="strong")
         self._name.hide()
         self.setLayout(row(label(title, "strong"), self._name, self._choosers, spacing=4))
@@ -42,7 +43,8 @@ class Stepper(QWidget):
         at = texts.index(current) if current else -1
         self.box.offer(texts, at)
         self._name.setText(self.fontMetrics().elidedText(current, Qt.TextElideMode.ElideRight, 200))
-        self._place.setText(f"{at + 1:,} of {len(texts):,}" if len(texts) > 1 else "")
+        self._place.setText(f"{at + 1:,} of {len(texts):,}")
+        self._steps.setVisible(len(texts) > 1)
 
     def show_box(self, is_shown: bool) -> None:
         """Otherwise something else does the choosing, and this only names the choice."""

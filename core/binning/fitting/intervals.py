@@ -6,7 +6,7 @@ from typing import cast
 import msgspec
 import numpy as np
 
-from ...base.decimals import Number, exact, rounded
+from ...base.decimals import Number, exact, is_whole, rounded, shortened
 from ...base.notices import collect_notices, notify, pass_on
 from ...base.words import folded, quoted
 from ...columns.numbers import NumberColumn
@@ -102,9 +102,10 @@ def _unsupervised_edges(sample: RankedSample, method: EdgeMode, offer: Offer) ->
     if not method.from_data and edges and sample.low < sample.high:
         ends = Intervals(edges=edges, closed=sample.closed).parts_of([sample.low, sample.high])
         if ends in ([0, 0], [len(edges)] * 2):
-            low, high = map(sample.scale.shown, (sample.low, sample.high))
+            brief = (e if is_whole(e) else shortened(e, 6) for e in (sample.low, sample.high))
+            low, high = map(sample.scale.shown, brief)
             message = f"Every value of {name} is in one end bin: they run from {low} to {high}."
-            notify(message, None, offer("Use edges that fit the data", method.to_fit(sample)))
+            notify(message, None, offer(*method.to_fit(sample)))
     return edges
 
 

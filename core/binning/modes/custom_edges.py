@@ -33,12 +33,13 @@ class CustomEdges(RankMode, frozen=True):
     def find_edges(self, sample: RankedSample) -> list[Number]:
         return sample.scale.positions(self.edges or (), sample.name, "edges")
 
-    def to_fit(self, sample: RankedSample) -> Values:
+    def to_fit(self, sample: RankedSample) -> tuple[str, Values]:
         """A cell that shows 40% holds 0.4, so 40 may have been meant as that."""
         edges = self.find_edges(sample)
         if (
             sample.scale.holds == "number"
             and edges[0] / 100 < sample.high <= _LARGEST_SHARE < edges[0]
         ):
-            return {"edges": ", ".join(f"{written(edge)}%" for edge in edges)}
+            typed = ", ".join(f"{written(edge)}%" for edge in edges)
+            return "Take the edges as percentages", {"edges": typed}
         return super().to_fit(sample)

@@ -52,7 +52,7 @@ class EqualWidthCustom(RankMode, frozen=True):
         edges = [rounded(first + step * width) for step in range(math.ceil((last - first) / width))]
         return sorted({*edges, rounded(last)})
 
-    def to_fit(self, sample: RankedSample) -> Values:
+    def to_fit(self, sample: RankedSample) -> tuple[str, Values]:
         """The width stays if it gives a readable number of bins."""
         low, high, width = exact(sample.low), exact(sample.high), self._exactly()[1]
         if not 2 < (high - low) / width <= 200:
@@ -62,7 +62,8 @@ class EqualWidthCustom(RankMode, frozen=True):
         ends = steps * width, max(steps + 1, math.ceil(high / width) - 1) * width
         first_edge, last_edge = (sample.scale.typed(rounded(end)) for end in ends)
         bin_width = sample.scale.typed(rounded(width)) if sample.scale.is_clock else rounded(width)
-        return {"first_edge": first_edge, "bin_width": bin_width, "last_edge": last_edge}
+        steps_wanted = {"first_edge": first_edge, "bin_width": bin_width, "last_edge": last_edge}
+        return "Use steps that fit the data", steps_wanted
 
     def _exactly(self) -> list[Fraction]:
         return [exact(position(each)) for each in (self.first_edge, self.bin_width, self.last_edge)]

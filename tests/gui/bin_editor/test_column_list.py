@@ -82,3 +82,10 @@ def test_asking_for_the_list_in_a_narrow_editor_enlarges_it(listing):
     assert listing.list.isHidden()
     listing.press("List the columns")
     assert listing.list.isVisible() and not listing.canvas.isVisible()
+
+
+def test_a_likely_identifier_is_left_out_in_one_click(listing):
+    listing.editor.show_column("loan")
+    listing.settle()
+    listing.press("Leave it out", listing.editor)
+    assert "loan" not in listing.bins.values["columns"] and "age" in listing.bins.values["columns"]
