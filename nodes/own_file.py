@@ -1,9 +1,9 @@
 """Setting an example to work on the user's own file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from itertools import count
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -22,8 +22,6 @@ from .experiment import Experiment
 from .flow_file import from_record, to_record, with_paths
 from .named_columns import with_names_changed
 from .node import StudioNode
-
-_ALIKE_ENOUGH = 0.75
 
 
 @dataclass(frozen=True)
@@ -136,6 +134,7 @@ def _can_go(name: str, node: StudioNode, parameter: Parameter) -> bool:
 
 
 def _is_alike(one: str, other: str) -> bool:
-    one, other = (folded(name).replace("_", " ") for name in (one, other))
-    fewer, more = sorted((set(one.split()), set(other.split())), key=len)
-    return bool(fewer and fewer <= more) or SequenceMatcher(a=one, b=other).ratio() >= _ALIKE_ENOUGH
+    """All the words of one are in the other. Amount paid must not pass for Amount due."""
+    words = [re.findall(r"[^\W_]+", folded(name)) for name in (one, other)]
+    fewer, more = sorted(map(set, words), key=len)
+    return bool(fewer) and (fewer <= more or "".join(words[0]) == "".join(words[1]))

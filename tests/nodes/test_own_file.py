@@ -111,6 +111,7 @@ def test_the_target_is_never_among_the_columns_to_bin(tmp_path):
         ({"AMOUNT DUE": [1.5], "Amount": [2.5]}, ["AMOUNT DUE"]),
         ({"amount": [1.5], "Paid": [2.5]}, ["amount"]),
         ({"Amount due in EUR": [1.5], "Amount due in GBP": [2.5]}, []),
+        ({"AmountDue": [1.5], "Amount paid": [2.5]}, ["AmountDue"]),
         ({"Due": ["2026-01-31"], "Paid": [2.5]}, []),
     ],
 )
