@@ -11,6 +11,7 @@ from binstudio.nodes.library import NODE_TYPES
 
 FOLDER = Path(__file__).resolve().parent.parent / "example_flows"
 BINNING = "group_data_into_bins"
+ROW_HEIGHT = 105
 
 
 def sample(name: str) -> str:
@@ -26,7 +27,7 @@ class Example:
 
     def add(self, kind, place, *sources, name="", comment="", **values):
         node = self.flow.add(NODE_TYPES[kind], name, **values)
-        node.position, node.comment = (place[0] * 270, place[1] * 105), comment
+        node.position, node.comment = (place[0] * 270, place[1] * ROW_HEIGHT), comment
         for number, source in enumerate(sources):
             source, output = source if isinstance(source, tuple) else (source, 0)
             self.flow.wire(source, node, output, number)
@@ -41,15 +42,11 @@ class Example:
             BINNING, (0, len(self.flow.nodes)), source or self.data, name=new_name, **values
         )
 
-    def pivot(self, bins, by, across, **values):
+    def pivot(self, bins, title, by, across, **values):
         """The example ends in a pivot table with totals and a chart, and is saved."""
-        layout = {"by": [{"column": by}], "across": [{"column": across}], "totals": True}
-        summary = self.add(
-            "summarize_by_group",
-            (0, row := bins.position[1] // 105 + 1),
-            bins,
-            **{"chart": "stacked"} | layout | values,
-        )
+        values |= {"by": [{"column": by}], "across": [{"column": across}], "totals": True}
+        row = bins.position[1] // ROW_HEIGHT + 1
+        summary = self.add("summarize_by_group", (0, row), bins, title=title, **values)
         self.export((0, row + 1), summary, f"{self.name}.xlsx")
         self.save()
 
@@ -145,20 +142,20 @@ def questions() -> None:
         as_of=made_up_data.MONTH_END,
     )
     owed = [{"take": "sum", "of": "Amount due", "name": "Owed"}]
-    each.pivot(bins, "Customer", "Overdue", measures=owed)
+    each.pivot(bins, "Aged debt", "Customer", "Overdue", measures=owed, order="largest")
 
     each = Example(
         "pay-quartiles",
         "Who is in each pay quartile?",
-        "Staff are ranked by pay into four groups, and each is split by gender. If your file lists "
-        "leavers too, put Filter Rows on the first wire.",
+        "Staff are ranked by pay into four groups, and each is split by gender. People on the "
+        "same pay stay together, so the groups may differ in size. If your file lists leavers too, "
+        "put Filter Rows on the first wire.",
         "staff",
     )
     names = "Lower, Lower middle, Upper middle, Upper"
     bins = each.bands("Hourly pay", "Pay quartile", names, mode="quantiles", n_bins=4)
-    each.pivot(
-        bins, "Pay quartile", "Gender", measures=[{"take": "row_share", "name": "Share of staff"}]
-    )
+    shares = [{"take": "row_share", "name": "Share of staff"}]
+    each.pivot(bins, "Pay quartiles", "Pay quartile", "Gender", measures=shares)
 
     each = Example(
         "would-recommend",
@@ -171,13 +168,8 @@ def questions() -> None:
     on_scale = [{"column": "Recommend score", "test": "between", "value": ["0", "10"]}]
     answered = each.add("filter_rows", (0, 1), each.data, name="Answered", conditions=on_scale)
     bins = each.bands("Recommend score", "Answer", names, answered, edges="6, 8")
-    each.pivot(
-        bins,
-        "Region",
-        "Answer",
-        measures=[{"take": "row_share", "name": "Share of answers"}],
-        weight="Weight",
-    )
+    shares = [{"take": "row_share", "name": "Share of answers"}]
+    each.pivot(bins, "Would recommend", "Region", "Answer", measures=shares, weight="Weight")
 
     each = Example(
         "grades",
@@ -189,7 +181,7 @@ def questions() -> None:
         "Mark", "Grade", "U, E, D, C, B, A", edges="30, 40, 50, 60, 75", closed="left"
     )
     each.export((-1.1, 2), bins, "grades-by-student.xlsx", "Export each grade")
-    each.pivot(bins, "Grade", "Class", chart="bars")
+    each.pivot(bins, "Grades", "Grade", "Class", chart="bars")
 
     each = Example(
         "best-customers",
@@ -198,25 +190,28 @@ def questions() -> None:
         "is best. Orders with no customer are left out.",
         "orders",
     )
-    conditions = [{"column": "Customer", "test": "not_blank"}]
-    known = each.add(
-        "filter_rows", (0, 1), each.data, name="With a customer", conditions=conditions
-    )
     measures = [
-        {"take": "max", "of": "Order date", "name": "Last order"},
-        {"take": "distinct", "of": "Order number", "name": "Orders"},
         {"take": "sum", "of": "Amount", "name": "Spent"},
+        {"take": "distinct", "of": "Order number", "name": "Orders"},
+        {"take": "max", "of": "Order date", "name": "Last order"},
     ]
-    figures = {"by": [{"column": "Customer"}], "measures": measures}
-    buyers = each.add("summarize_by_group", (0, 2), known, name="Each customer", **figures)
+    figures = {"measures": measures, "drop_blanks": True, "order": "largest"}
+    buyers = each.add(
+        "summarize_by_group",
+        (0, 1),
+        each.data,
+        name="Each customer",
+        by=[{"column": "Customer"}],
+        **figures,
+    )
     letters = {"Last order": "R", "Orders": "F", "Spent": "M"}
     own = {column: {"new_name": letter} for column, letter in letters.items()}
     scores = {"n_bins": 5, "columns": list(letters), "per_column": own}
-    bins = each.add(BINNING, (0, 3), buyers, name="Scores", **scores)
+    bins = each.add(BINNING, (0, 2), buyers, name="Scores", **scores)
     operands = [{"column": letter} for letter in letters.values()]
-    joined = each.add("calculate_column", (0, 4), bins, operation="join", operands=operands)
+    joined = each.add("calculate_column", (0, 3), bins, operation="join", operands=operands)
     joined.values = joined.edited({"name": "RFM"})
-    each.export((0, 5), joined, "best-customers.xlsx")
+    each.export((0, 4), joined, "best-customers.xlsx")
     each.save()
 
 
