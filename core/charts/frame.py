@@ -15,6 +15,7 @@ from .ticks import labelled_ticks, round_axis
 
 GAP = 6
 _TICK_APART, _TICK_ABOVE = 85, 36
+_LEAST_FOR_A_NAME = 30
 _TALLEST_ROW, _LABEL_LINES, _LEGEND_LINES = 36, 3, 3
 
 
@@ -189,6 +190,11 @@ def _labels_under(categories: Sequence[str], room: float, font: Font) -> dict[in
     needed = min(max(map(font.width, words), default=0), 80) + GAP
     slot = room / max(len(categories), 1)
     step = math.ceil(needed / slot)
+    # The bars between two dates can be guessed, and those between two names cannot.
+    if step > 1 and slot >= _LEAST_FOR_A_NAME and all(text[:1].isalpha() for text in categories):
+        cut = [font.fitted(text, slot - 3) for text in categories]
+        if len(set(cut)) == len(cut):
+            return {at: [text] for at, text in enumerate(cut)}
     return {
         at: font.wrapped(categories[at], slot * step - GAP, _LABEL_LINES) or [""]
         for at in range(0, len(categories), step)

@@ -90,3 +90,18 @@ def test_labels_stay_off_neighbouring_bars():
     series = [Series(name, [1234.5 * (at + 1)] * 12) for at, name in enumerate("abc")]
     assert "2469" not in words(Chart("", series, list("abcdefghijkl")))
     assert "2469" in words(Chart("", [Series(s.name, s.values[:2]) for s in series], ["x", "y"]))
+
+
+def test_in_a_narrow_chart_names_are_shortened_and_dates_are_thinned_out():
+    def labels(categories):
+        chart = Chart("", [Series("", [1.0] * len(categories))], categories=categories)
+        marks = draw(chart, 300, 200).marks
+        return [m.text for m in marks if isinstance(m, Words) and m.text[:2] in starts(categories)]
+
+    def starts(categories):
+        return {each[:2] for each in categories}
+
+    names = ["Bakery", "Garage", "Dairy", "Hotel", "Builders", "Florist", "Printers"]
+    assert [each[:2] for each in labels(names)] == [each[:2] for each in names]
+    months = [f"2026-0{month}" for month in range(1, 8)]
+    assert labels(months) == months[::2]
