@@ -170,9 +170,11 @@ class FlowActions:
         self._select_answer()
 
     def _select_answer(self) -> None:
-        """The last node that has something to show before a run."""
+        """The last step that has something to show before a run. An export is no step."""
         nodes = self._document.flow.nodes
-        showing = [node for node in nodes if node.is_live or "mode" in node.values]
+        showing = [
+            node for node in nodes if node.outputs and (node.is_live or "mode" in node.values)
+        ]
         self._canvas.flow_scene.select(showing[-1:])
 
     def _may_replace(self, paths: list[Path]) -> bool:

@@ -26,7 +26,7 @@ def test_each_question_opens_on_its_answer_with_nothing_to_warn_of(user, at):
     user.click(card)
     assert user.flow.title == card.accessibleName() and user.flow.title.endswith("?")
     (node,) = user.scene.selected_nodes()
-    assert user.window.runs.outcome(node).result
+    assert node.outputs and user.window.runs.outcome(node).result
     outcomes = map(user.window.runs.outcome, user.flow.with_upstream([node]))
     assert [notice for each in outcomes for notice in each.notices] == []
     assert user.window.title_bar.own_file.isVisible()
