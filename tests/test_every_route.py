@@ -15,7 +15,7 @@ from random_settings import SEEDS, random_settings, random_table
 from binstudio.core import group_data_into_bins, load_transform
 from binstudio.core.report.measures import bin_report
 from binstudio.core.report.settings import ReportOptions
-from binstudio.gui.bin_editor.preview import preview_of
+from binstudio.gui.bin_editor.preview import Previewer
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore::binstudio.core.base.notices.Notice"),
@@ -35,7 +35,7 @@ def test_the_editor_the_column_and_the_report_agree(seed):
     shops = table["shop"].fillna("").str.lower()
     for column in transform.columns:
         for group in reported[column.name].groups:
-            figures = preview_of(table, settings, column.name, group.binning.group).figures
+            figures = Previewer(table).preview(settings, column.name, group.binning.group).figures
             assert figures.bins == group.bins
             shown, measures = figures.columns, group.first
             same(shown["Rows"], measures.rows[group.shown])

@@ -79,13 +79,6 @@ class Preview:
         return [*intervals.whole_edges()] if self.figures.binning.whole_labels else intervals.edges
 
 
-def preview_of(
-    dataset: pd.DataFrame, values: Values, column: str | None = None, group: GroupKey = ()
-) -> Preview:
-    """What the editor shows. By default, of the first column and its first group."""
-    return Previewer(dataset).preview(values, column, group)
-
-
 class _Loaded:
     """One column's rows, or one group's, with what has been worked out from them alone."""
 

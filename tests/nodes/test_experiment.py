@@ -59,3 +59,9 @@ def test_the_nodes_work_under_a_stock_ryvencore_executor(people):
     flow.connect_nodes(data.outputs[0], bins.inputs[0])
     data.update()
     assert cells(bins.outputs[0].val.payload["age_quantized"]) == [1] * 50 + [2] * 50
+
+
+def test_another_target_clears_the_outcome_of_interest():
+    node = add(Experiment(), "group_data_into_bins", target="left", event="no")
+    assert node.edited({"n_bins": 2})["event"] == "no"
+    assert node.edited({"target": "paid"})["event"] is None

@@ -11,7 +11,7 @@ from binstudio.core import StudioError
 from binstudio.core.binning.fit import Fitting
 from binstudio.core.binning.settings import BinningOptions
 from binstudio.gui.bin_editor.edits import Edits, keys_of
-from binstudio.gui.bin_editor.preview import preview_of
+from binstudio.gui.bin_editor.preview import Previewer
 
 LOANS = make_loans(400)
 LOANS.loc[::9, "age"], LOANS.loc[::13, "age"], LOANS.loc[::11, "income"] = -99, -98, -99
@@ -52,13 +52,13 @@ def test_run_writes_what_the_editor_showed(seed):
     values = {"mode": mode, "columns": [name], "target": "bad", "special_values": [-99, -98]}
     values |= {"descending": rng.random() < 0.3, "closed": rng.choice(["left", "right"])}
     values["bin_values"] = rng.choice([None, "number", "range", "numbered_range", "woe"])
-    preview = preview_of(LOANS, values)
+    preview = Previewer(LOANS).preview(values, None)
     for _ in range(12):
         try:
             values = values | gesture(rng, Edits(values, preview), preview)
         except StudioError as error:
             assert "has that name already" in error.message
-        preview = preview_of(LOANS, values)
+        preview = Previewer(LOANS).preview(values, None)
         assert preview.error is None
         column = Fitting(LOANS, BinningOptions.read(values)).run()[0][f"{name}_quantized"]
         expected = Counter()
