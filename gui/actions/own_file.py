@@ -56,6 +56,7 @@ class OneColumn(Question):
         self.choice.offer(texts, self._answers.index(likely or None))
         self.choice.currentIndexChanged.connect(self._show)
         self.setLayout(column(self.choice, self._values, spacing=2))
+        self.setFocusProxy(self.choice)
         self._show()
 
     def answer(self) -> list[str] | None:
@@ -77,6 +78,7 @@ class SeveralColumns(Question):
             item.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
         self.list.itemChanged.connect(self.changed)
         self.setLayout(column(self.list))
+        self.setFocusProxy(self.list)
 
     def answer(self) -> list[str] | None:
         return [i.text() for i in self._items if i.checkState() == Qt.CheckState.Checked] or None
@@ -193,6 +195,8 @@ class OwnFileDialog(QDialog):
             question.changed.connect(self._check)
             self.questions[part] = question
         self._check()
+        unanswered = (each for each in self.questions.values() if each.answer() is None)
+        next(unanswered, self.ok).setFocus()
 
     def _check(self) -> None:
         unanswered = [part.title for part, each in self.questions.items() if each.answer() is None]
