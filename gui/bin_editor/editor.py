@@ -198,7 +198,8 @@ class BinEditor(QWidget):
         self.columns.offer([], "")
         self.groups.hide()
         self.worth.clear()
-        self.message.show_advice(advice, can_reset=False)
+        for bar in (self.advice, self.message):  # An old offer may hold on to the dataset.
+            bar.show_advice(advice, can_reset=False)
         self._show_picture(False)
 
     def _show_picture(self, is_shown: bool) -> None:
