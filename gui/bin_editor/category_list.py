@@ -31,7 +31,6 @@ class _Categories(TakesCategories):
         super().__init__(parent)
         self.bins: list[Bin] = []
         self.names: list[str] = []
-        self._texts = pd.Series([], dtype="str")
         self._columns: dict[str, Array] = {}
         self._places = self._order = np.zeros(0, np.intp)
         self._search, self._sorted_by, self._is_falling = "", _BIN, False
@@ -39,9 +38,7 @@ class _Categories(TakesCategories):
     def show_categories(self, preview: Preview) -> None:
         assert preview.categories and preview.figures and preview.category_places is not None
         self.beginResetModel()
-        if preview.categories.names is not self.names:
-            self.names = preview.categories.names
-            self._texts = pd.Series(self.names, dtype="str")
+        self.names = preview.categories.names
         self.bins, self._places = preview.figures.binning.bins, preview.category_places
         self._columns = preview.categories.columns
         self._arrange()
@@ -95,7 +92,8 @@ class _Categories(TakesCategories):
     def _arrange(self) -> None:
         order = np.arange(len(self.names))
         if self._search:
-            order = order[self._texts.str.contains(self._search, case=False, regex=False)]
+            texts = pd.Series(self.names, dtype="str")
+            order = order[texts.str.contains(self._search, case=False, regex=False)]
         keys = [self._places, np.arange(len(self.names)), *self._columns.values()]
         if self._columns:
             key = keys[self._sorted_by if self._sorted_by < len(keys) else _BIN][order]

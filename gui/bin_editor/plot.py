@@ -153,7 +153,7 @@ class Plot(QWidget):
     def _paint_sizes(self, painter: QPainter, figures: BinFigures, spans: list[_Span]) -> None:
         area, metrics, heading = self.area(), painter.fontMetrics(), figures.size_name
         painter.setPen(colour("text"))
-        for at, left, right in spans:
+        for at, left, right in (span for span in spans if span[2] - span[1] > 4):
             text = shown(heading, figures.columns[heading][at])
             if metrics.horizontalAdvance(text) + 4 < right - left:
                 box = QRectF(left, area.top(), right - left, metrics.height())

@@ -8,13 +8,14 @@ from qtpy.QtWidgets import QDialog, QFrame, QWidget
 from binstudio.core import ITransform
 
 from ..widgets.basic import STRETCH, button, column, holding, label, row, with_role
+from ..widgets.waiting import waited_for
 from .table_model import TableModel
 from .table_view import TableView
 
 
 def transform_view(transform: ITransform) -> QWidget:
     table = TableView("What was learnt")
-    table.show_table(TableModel(table, transform.details()))
+    table.show_table(TableModel(table, waited_for(transform.details)))
     return holding(column(label(transform.describe(), wrap=True), table, margin=12, spacing=10))
 
 

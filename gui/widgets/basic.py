@@ -67,8 +67,13 @@ def button(text: str, pressed: Callable[[], object]) -> QPushButton:
 
 def search_box(name: str, hint: str = "") -> QLineEdit:
     made = named(QLineEdit(placeholderText=hint or name), name)
-    # Not at the start, for loading its icon takes a tenth of the launch.
-    made.textChanged.connect(lambda: made.setClearButtonEnabled(True))
+    # Qt's own button would load the system's icons, which takes a tenth of a second.
+    wipe = QAction(icon("close-circle", "wire"), "Clear", made)
+    made.addAction(wipe, QLineEdit.ActionPosition.TrailingPosition)
+    made.findChildren(QToolButton)[0].setAccessibleName("Clear")
+    wipe.setVisible(False)
+    wipe.triggered.connect(made.clear)
+    made.textChanged.connect(lambda text: wipe.setVisible(bool(text)))
     return made
 
 

@@ -255,3 +255,9 @@ def test_a_pivot_in_a_workbook_has_its_title_and_the_file_s_currency(tmp_path):
         chart = book.read("xl/charts/chart1.xml")
     assert b"Summary!$B$5:$B$13" in chart and b'barDir val="bar"' in chart
     assert read_table(tmp_path / "out.xlsx")["days band 3"].sum() == 2401.5
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint64", "Int64", "int32[pyarrow]", "Sparse[int]"])
+def test_whole_numbers_are_the_same_words_beside_a_total_however_they_are_held(dtype):
+    table = pd.DataFrame({"team": pd.Series([0, 12, 0]).astype(dtype)})
+    assert summarize(table, by=["team"], totals=True)["team"].tolist() == ["0", "12", "Total"]

@@ -214,3 +214,13 @@ def test_the_wheel_pans_and_zooms_and_a_pinch_zooms(opened):
         viewport, QNativeGestureEvent(kind, device, 2, point, point, point, -0.5, QPointF())
     )
     assert opened.canvas.transform().m11() == 0.6
+
+
+def test_a_search_can_be_cleared_with_its_button(user):
+    box = user.window.node_palette.search_box
+    wipe = box.findChild(QAbstractButton)
+    assert not wipe.isVisible()
+    box.setText("bins")
+    assert wipe.isVisible()
+    wipe.click()
+    assert box.text() == "" and not wipe.isVisible()
