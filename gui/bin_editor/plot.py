@@ -110,6 +110,8 @@ class Plot(QWidget):
         free_from = 0.0
         count = max(2, int(area.width() / 70))
         for tick, text in labelled_ticks(self.axis, spread.style, count).items():
+            if spread.is_whole and tick % 1:
+                continue
             x = self.x_of(tick)
             painter.drawLine(QPointF(x, area.bottom()), QPointF(x, area.bottom() + 3))
             box = self._box(painter, text, x, area.bottom() + 4)
