@@ -143,3 +143,9 @@ def test_an_array_may_hold_categories_and_dates(kind):
     own = {"x0": {"mode": "categories"}, "x1": {"mode": "custom_edges", "edges": ["2026-01-31"]}}
     found = BinTransformer(columns=["x0", "x1"], per_column=own).fit_transform(kind(rows))
     assert found.tolist() == [[1, 1], [2, 2], [1, 2]]
+
+
+def test_features_may_be_called_target_and_weight():
+    X = pd.DataFrame({"target": np.arange(40), "Weight": np.arange(40) * 2})
+    transformer = BinTransformer(mode="entropy_mdl").fit(X, X["target"] > 9, np.ones(40))
+    assert transformer.transform_.edges == {"target": [9.5], "Weight": [19]}

@@ -185,3 +185,18 @@ def test_a_moved_flow_still_finds_the_palettes_saved_items(tmp_path):
     (tmp_path / "deeper").mkdir()
     moved = path.rename(tmp_path / "deeper" / path.name)
     assert load_flow(moved).find("data").values["path"] == str(item)
+
+
+def test_weights_of_evidence_of_format_1_are_still_plain_numbers():
+    transform = load_transform(RELEASED / "v1-bins-woe.transform.json")
+    assert transform.apply(pd.DataFrame({"age": [17]})).iloc[:, -1].dtype == float
+
+
+@pytest.mark.parametrize("names", ["a, b", "a, a"])
+def test_names_that_a_flow_of_format_1_did_not_write_are_still_not_written(saved, names):
+    def as_format_1(document):
+        document["version"], document["nodes"][1]["parameters"] = 1, {"n_bins": 2, "names": names}
+
+    flow = load_flow(rewritten(saved, as_format_1))
+    flow.runner.run()
+    assert set(read_table(saved.with_name("out.csv"))["age_quantized"]) == {1, 2}

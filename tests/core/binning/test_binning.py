@@ -263,3 +263,9 @@ def test_a_wholly_blank_column_is_binned_only_if_it_is_named(staff):
     staff["spare"] = np.nan
     assert list(group_data_into_bins(staff)[1].edges) == ["age", "pay"]
     assert list(group_data_into_bins(staff, columns="spare")[1].edges) == ["spare"]
+
+
+def test_a_sparse_columns_zeros_count_among_the_values_outside_the_fitted_range():
+    _, transform = group_data_into_bins(pd.DataFrame({"x": [1, 9]}), n_bins=2)
+    new = pd.DataFrame({"x": pd.arrays.SparseArray([0, 0, 5, 10], fill_value=0)})
+    assert "3 values" in notices_of(transform.apply, new)

@@ -23,7 +23,7 @@ from binstudio.core.report.order import Order, Rates, order_of
 from binstudio.core.report.page import report_page
 from binstudio.core.report.settings import ReportOptions
 from binstudio.core.report.workbook import report_workbook
-from support import command, error_of
+from support import command, error_of, information_value
 
 TRAIN, TEST = make_loans(), make_loans(1500, seed=1)
 
@@ -262,3 +262,32 @@ def test_new_rows_with_no_outcomes_are_drawn_over_the_first():
     before, after = charts.score_chart(report, report.scores, 1).series
     assert (before.name, after.name) == ("First dataset", "Second dataset")
     assert after.numbers.argmax() < before.numbers.argmax()
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"), [(62, "much the same"), (67, "a little"), (75, "refitted")]
+)
+def test_drift_is_judged_at_a_tenth_and_at_a_quarter(rows, words):
+    first, second = (pd.DataFrame({"x": np.arange(100) // at}) for at in (50, rows))
+    bins = bins_of(first, mode="custom_edges", edges=[0], columns="x", target=None)
+    assert words in " ".join(findings(report_of(bins, first, second)))
+
+
+def test_a_report_names_a_leak_and_measures_the_hold_out_on_its_own_rows():
+    first, second = (each.assign(lost=each["bad"] * each["age"]) for each in (TRAIN, TEST))
+    bins = bins_of(first, columns=["age", "lost"])
+    report = report_of(bins, first, second)
+    assert '"lost", which is likely a leak' in " ".join(findings(report))
+    (age,) = (each for each in report.columns if each.name == "age")
+    expected = information_value(bins.apply(second)["age_quantized"], second["bad"])
+    assert age.second_information_value == pytest.approx(expected)
+
+
+def test_what_the_groups_tell_of_the_target_is_not_credited_to_the_bins():
+    bins = bins_of(TRAIN, mode="quantiles", n_bins=3, columns="age", within="home")
+    binned = bins.apply(TRAIN)
+    expected = sum(
+        mutual_info_score(rows["age_quantized"], rows["bad"]) * len(rows) / len(TRAIN)
+        for _, rows in binned.groupby("home")
+    )
+    assert report_of(bins).columns[0].information_gain == pytest.approx(expected / np.log(2))

@@ -65,3 +65,17 @@ def test_run_writes_what_the_editor_showed(seed):
         for each in preview.figures.bins:
             expected[each.value] += each.totals.rows
         assert Counter(None if pd.isna(value) else value for value in column) == +expected
+
+
+def test_the_counts_follow_the_side_that_an_edge_belongs_to():
+    previewer = Previewer(pd.DataFrame({"x": [1, 2, 3]}))
+    for closed, rows in {"right": [2, 1], "left": [1, 2]}.items():
+        preview = previewer.preview({"mode": "custom_edges", "edges": [2], "closed": closed}, None)
+        assert preview.figures.columns["Rows"].tolist() == rows
+
+
+def test_a_name_that_another_bin_has_is_refused():
+    values = {"columns": ["age"], "n_bins": 2, "names": ["young", None]}
+    preview = Previewer(LOANS).preview(values, None)
+    with pytest.raises(StudioError, match="has that name already"):
+        Edits(values, preview).name(preview.figures.bins[1], "young")
