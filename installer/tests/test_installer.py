@@ -91,7 +91,7 @@ def test_install_do_the_main_job_and_uninstall(wine, setup, payload):
 def test_the_command_gives_what_it_gives_on_linux(wine, setup, tmp_path):
     set_up_another_python(wine)
     wine.run(setup, "/S")
-    wine.shut_down()  # Wine reads the new PATH only when it starts.
+    wine.restart()  # Wine reads the new PATH only when it starts.
     here, there = tmp_path / "examples", wine.profile / "Exemples à voir"
     wine.output_of("cmd", "/c", "binstudio", "examples", there)
     flows = copy_examples(here)
@@ -132,7 +132,7 @@ def test_an_upgrade_and_an_uninstall_keep_all_that_is_the_users(wine, setup, pay
     wine.look_at("Bin Studio Setup", "upgrade-while-running")
     assert files_in(folder) == in_use
 
-    wine.shut_down()
+    wine.restart()
     own |= {wine.profile / SETTINGS / name for name in files_in(wine.profile / SETTINGS)}
     contents = {file: file.read_bytes() for file in own}
     wine.run(setup, "/S")
@@ -145,7 +145,7 @@ def test_an_upgrade_and_an_uninstall_keep_all_that_is_the_users(wine, setup, pay
     wine.look_at("^Bin Studio$", "app-recovery")
     wine.press("Return")
     wait_for(lambda: wine.windows(r"^Ages\* – Bin Studio$"))
-    wine.shut_down()
+    wine.restart()
 
     contents = {file: file.read_bytes() for file in own if chosen in file.parents}
     wine.run(folder / UNINSTALLER, "/S")
@@ -207,7 +207,7 @@ def set_up_another_python(wine, **more):
     values = dict.fromkeys(["PYTHONPATH", "PYTHONHOME", "QT_PLUGIN_PATH"], wine.name_of(other))
     for name, value in (values | {"QT_API": "pyqt5"} | more).items():
         wine.run("reg", "add", r"HKCU\Environment", "/v", name, "/t", "REG_EXPAND_SZ", "/d", value)
-    wine.shut_down()
+    wine.restart()
 
 
 def earlier_version(payload, folder):

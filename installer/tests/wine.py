@@ -54,6 +54,13 @@ class Wine:
         for source in STAND_INS.glob("*.c"):
             made = system / f"{source.stem}.dll"
             self._linux("x86_64-w64-mingw32-gcc", "-shared", source, "-o", made)
+        self.restart()
+
+    def restart(self):
+        self.shut_down()
+        # Kept up, or Wine's services would start with each command, and hold its output open.
+        self._linux("wineserver", "--persistent")
+        self.run("cmd", "/c", "exit")
 
     def shut_down(self):
         """Ends every program in this prefix at once, as a power cut would."""
@@ -80,7 +87,6 @@ class Wine:
         assert self.start(*command, **options).wait() == 0
 
     def output_of(self, *command, **options):
-        self.run("cmd", "/c", "exit")  # Or Wine's services would start here, and hold the pipe.
         process = self.start(*command, output=subprocess.PIPE, **options)
         printed, complaints = (x.decode("cp1252", "replace") for x in process.communicate())
         assert process.returncode == 0, printed + complaints
