@@ -1,8 +1,11 @@
 """How the source hangs together."""
 
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 
 import grimp
+import pytest
 
 from binstudio.core.base.notices import collect_notices, notify_count
 from binstudio.core.base.subclasses import kinds_in
@@ -27,3 +30,17 @@ def test_no_files_import_each_other_in_a_circle():
     graph = grimp.build_graph(*layers, cache_dir=None)
     imports = {each: graph.find_modules_directly_imported_by(each) for each in graph.modules}
     assert len(list(TopologicalSorter(imports).static_order())) == len(imports) > 100
+
+
+BRIEF_THREADS = """
+from concurrent.futures import ThreadPoolExecutor
+from binstudio.core.base import lazy_polars as pl
+for _ in range(30):
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda text: pl.Series([text] * 1000), "abc"))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only there does polars use mimalloc")
+def test_polars_outlives_the_thread_that_first_used_it():
+    assert subprocess.run([sys.executable, "-c", BRIEF_THREADS]).returncode == 0

@@ -125,7 +125,7 @@ def test_an_upgrade_and_an_uninstall_keep_all_that_is_the_users(wine, setup, pay
     assert wine.start(setup, "/S").wait() == 2
     uninstall_in_place = f"_?={wine.name_of(folder)}".split()
     assert wine.start(folder / UNINSTALLER, "/S", *uninstall_in_place).wait() == 2
-    wine.start(setup)
+    waiting = wine.start(setup)
     for _ in ("welcome", "folder"):
         wine.look_at("Bin Studio Setup", "upgrade-folder")
         wine.press("Return")
@@ -133,12 +133,13 @@ def test_an_upgrade_and_an_uninstall_keep_all_that_is_the_users(wine, setup, pay
     assert files_in(folder) == in_use
 
     wine.restart()
+    waiting.wait()
     own |= {wine.profile / SETTINGS / name for name in files_in(wine.profile / SETTINGS)}
     contents = {file: file.read_bytes() for file in own}
     wine.run(setup, "/S")
     assert_installed(payload, folder, beside=own)
     assert f'"DisplayVersion"="{VERSION}"' in wine.registry(PROGRAMS_LIST)
-    assert wine.registry(r"HKCU\Environment").count(wine.name_of(folder)) == 1
+    assert wine.output_of("reg", "query", r"HKCU\Environment").count("Bin Studio") == 1
     assert {file: file.read_bytes() for file in own} == contents
 
     wine.run("start", wine.profile / SHORTCUT)

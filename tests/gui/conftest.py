@@ -2,9 +2,11 @@ import threading
 
 import pytest
 from qtpy.QtCore import QEvent
+from qtpy.QtGui import QFont
 from qtpy.QtWidgets import QApplication
 from user import User
 
+from binstudio.core.base import lazy_polars
 from binstudio.gui.shell.window import MainWindow
 from binstudio.gui.widgets.theme import apply_theme
 from binstudio.nodes.flow_file import save_flow
@@ -14,11 +16,14 @@ from support import binning_flow
 @pytest.fixture(scope="session")
 def themed(qapp):
     qapp.setStyle("Fusion")
+    # With no screen, Qt on Windows would write in the icons' font, which has no letters.
+    QFont.insertSubstitution("Sans Serif", "DejaVu Sans")
     apply_theme(qapp, "light")
 
 
 @pytest.fixture
 def user(qtbot, themed, monkeypatch):
+    assert lazy_polars.Series  # Its thread stays for good, so it starts before the count.
     threads = threading.active_count()
     window = MainWindow()
     window.showNormal()
