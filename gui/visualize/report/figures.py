@@ -5,7 +5,6 @@ from typing import Any
 from qtpy.QtCore import QRect, Qt, Signal
 from qtpy.QtWidgets import QHeaderView, QLayout, QWidget
 
-from binstudio.core.columns.numbers import column_types
 from binstudio.core.report.wording import Table
 
 from ...widgets.basic import row
@@ -66,8 +65,8 @@ class FiguresView(TableView):
                 Qt.TextFlag.TextWordWrap,
                 model.data(model.index(at, place)),
             ).height()
-            for place, kind in enumerate(column_types(model.table))
-            if kind != "numeric"
+            for place in range(len(model.names))
+            if model.type_of(place) != "numeric"
         )
         return max(heights, default=metrics.height()) + 6
 
