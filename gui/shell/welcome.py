@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from qtpy.QtCore import QEvent, QSize, Qt
+from qtpy.QtGui import QResizeEvent
 from qtpy.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QSizePolicy
 
 from binstudio.nodes.examples import EXAMPLES, title_of
@@ -21,7 +22,7 @@ _GALLERY = {
     "grades": ("school-outline", "Marks and grade boundaries"),
     "4-credit-scorecard": ("scale-balance", "Loans, and a scorecard"),
 }
-_ACROSS = 2
+_ACROSS, _PICTURE, _GAP = 2, 28, 10
 
 
 class Welcome(QFrame):
@@ -35,7 +36,7 @@ class Welcome(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         heading = label("Drop a CSV or Excel file here", "heading")
         steps = label("Then add Group Data into Bins from the left.", "quiet")
-        offer = label("Or start from a question, and then swap in your own file", "quiet")
+        offer = label("Or start from a question", "quiet")
         for text in (heading, steps, offer):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         gallery = QGridLayout()
@@ -58,15 +59,35 @@ class Card(QPushButton):
         super().__init__()
         named(self, question)
         self._picture, self._icon = picture, QLabel()
-        words = column(label(question, "strong"), label(subject, "quiet"), spacing=1)
-        self._content = row(self._icon, words, STRETCH, margin=10, spacing=10)
-        self.setLayout(self._content)
+        self._question, self._subject = label(question, "strong"), label(subject, "quiet")
+        words = column(self._question, self._subject, spacing=1)
+        content = row(self._icon, words, margin=_GAP, spacing=_GAP)
+        content.setStretch(1, 1)
+        self.setLayout(content)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.clicked.connect(lambda: pressed())
         self._draw()
 
     def sizeHint(self) -> QSize:
-        return self._content.sizeHint()
+        """The same for all, so that they turn narrow together."""
+        cards = (self.parentWidget() or self).findChildren(Card) or [self]
+        width = max(line.width() for card in cards for line in card.lines())
+        height = sum(line.height() for line in self.lines())
+        return QSize(width + _PICTURE + 4 * _GAP, height + 2 * _GAP + 2)
+
+    def lines(self) -> list[QSize]:
+        return [each.fontMetrics().size(0, each.text()) for each in (self._question, self._subject)]
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a small screen there is room for the question alone."""
+        is_narrow = self.width() < self.sizeHint().width()
+        self._question.setWordWrap(is_narrow)
+        for extra in (self._icon, self._subject):
+            extra.setHidden(is_narrow)
+        super().resizeEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
@@ -74,4 +95,4 @@ class Card(QPushButton):
         super().changeEvent(event)
 
     def _draw(self) -> None:
-        self._icon.setPixmap(icon(self._picture, "accent").pixmap(28))
+        self._icon.setPixmap(icon(self._picture, "accent").pixmap(_PICTURE))
