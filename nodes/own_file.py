@@ -63,7 +63,11 @@ def likely_answers(parts: Sequence[Part], sample: pd.DataFrame, own: pd.DataFram
     for part in parts:
         if part.needs == "columns":
             kinds = {sample_types[name] for name in part.names}
-            answers[part] = [name for name, kind in types.items() if kind in kinds]
+            answers[part] = [
+                name
+                for name, kind in types.items()
+                if kind in kinds and not _is_identifier(own[name])
+            ]
         elif part.needs != "day":
             alike = [name for name in types if folded(name) == folded(part.title)] or [
                 name
@@ -131,6 +135,11 @@ def _can_go(name: str, node: StudioNode, parameter: Parameter) -> bool:
     without = with_names_changed(node, lambda each, _: [each] * (each != name))
     is_extra = parameter.about.kind in (Kind.COLUMN, Kind.GROUP)
     return is_extra and not node.settings_type.problems(without)
+
+
+def _is_identifier(column: pd.Series) -> bool:
+    is_serial = column.dtype.kind in "iu" and column.is_monotonic_increasing
+    return (is_serial or column.dtype == "str") and column.is_unique
 
 
 def _is_alike(one: str, other: str) -> bool:

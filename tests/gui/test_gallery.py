@@ -69,7 +69,8 @@ def test_a_scorecard_takes_any_number_of_columns(user, people):
     dialog = offered(user, "Who is likely to default?", people)
     asked = questions(dialog)
     user.choose(asked["defaulted"].choice, "left")
-    asked["Columns to bin"].list.item(0).setCheckState(Qt.CheckState.Unchecked)
+    assert asked["Columns to bin"].answer() == ["pay", "left"]  # These ages count up like ids.
+    asked["Columns to bin"].list.item(1).setCheckState(Qt.CheckState.Checked)
     user.click(dialog.ok)
     bins = user.flow.find("Group Data into Bins")
     assert (bins.values["columns"], bins.values["target"]) == (["age", "pay"], "left")
