@@ -91,13 +91,17 @@ def techniques() -> None:
         "Who is likely to default?",
         "Bins and points are learnt from 70% of the rows, and a report checks them on the rest.",
     )
+    each.data.position = (270, 0)
     split = each.add("split_data", (0, 1), each.data, stratify="defaulted")
     chosen = ["age", "income", "debt_percent", "months_with_us", "region"]
     bins = each.add(BINNING, (-0.9, 2), split, mode="monotonic", n_bins=6, columns=chosen, **scored)
     card = each.add("build_scorecard", (-0.6, 3), (bins, 1), split, add_reasons=True)
-    each.export((-0.9, 4), card, "scores.csv")
+    scores = each.add(
+        "apply_transformation", (1.3, 4), (card, 1), each.data, name="Score every row"
+    )
+    each.export((1.3, 5), scores, "scores.csv")
     report = {"path": str(FOLDER / "scorecard.html")}
-    each.add("bin_report", (0.2, 4), (card, 1), split, (split, 1), **report)
+    each.add("bin_report", (0.1, 4), (card, 1), split, (split, 1), **report)
     each.save()
 
     each = Example(
