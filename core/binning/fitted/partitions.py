@@ -87,9 +87,9 @@ class CategoryGroups(_Partition, frozen=True, kw_only=True, tag="categories"):
     groups: list[list[str]]
     other: int
     """The part that takes every category that is not listed."""
-    seen_others: str = ""
-    """A checksum of each unlisted category that fitting saw. Rare ones are often names or other
-    identifiers, which must not travel with a transform."""
+    seen_others: str | None = ""
+    """A checksum of each unlisted category that fitting saw. None where they may be identifiers,
+    which must not travel with a transform: a short one can be worked out from its checksum."""
 
     def __post_init__(self) -> None:
         require(0 <= self.other < len(self.groups), "no group takes the other categories")
@@ -106,12 +106,13 @@ class CategoryGroups(_Partition, frozen=True, kw_only=True, tag="categories"):
         assert isinstance(cells, Classes)
         slot_of = {folded(each): part for part, group in enumerate(self.groups) for each in group}
         slot_of |= {written(code): self.parts + place for place, code in enumerate(codes)}
-        known, seen = [*self.listed, *map(written, codes)], set(self.seen_others.split())
+        known, seen = [*self.listed, *map(written, codes)], set((self.seen_others or "").split())
         keys = matched(cells.names, known, scale.matching, scale.day_first, name)
         unseen = [c for c, key in enumerate(keys) if key not in slot_of and _sum(key) not in seen]
         if unseen:
             names = (cells.names[code] for code in unseen)
-            before = f"{quoted(name)} has categories that were not seen in fitting, in "
+            rare = "rare or " * (self.seen_others is None)
+            before = f"{quoted(name)} has categories that were {rare}not seen in fitting, in "
             notify_count(int(np.isin(cells.codes, unseen).sum()), "row", before, names=names)
         blanks = self.parts + len(codes)
         table = [*(slot_of.get(key, self.other) for key in keys), blanks]

@@ -21,6 +21,7 @@ from .memory_sample import MemorySample
 from .parts import Offer, Parts
 from .rows import MemoryRows
 
+_MOST_REMEMBERED = 20
 _UNSEEN_LABEL = "not seen in fitting"
 # Two weights or rates that agree to this many digits differ only by rounding.
 _DIGITS = 12
@@ -101,7 +102,9 @@ def _parts(grouping: Grouping, seen: list[str], is_ordered: bool) -> Parts:
     rest = "All others" if folded(OTHER_LABEL) in placed else OTHER_LABEL
     labels = [*map(group_label, groups)]
     labels[other] = _UNSEEN_LABEL if spare else ", ".join(filter(None, [labels[other], rest]))
-    others = checksums(name for name in seen if folded(name) not in placed)
+    unlisted = [name for name in seen if folded(name) not in placed]
+    may_identify = len(unlisted) > _MOST_REMEMBERED or bool(unlisted and not placed)
+    others = None if may_identify else checksums(unlisted)
     partition = CategoryGroups(groups=groups, other=other, seen_others=others)
     return Parts(partition, labels, None if groups[other] else other, spare, is_ordered)
 

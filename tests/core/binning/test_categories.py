@@ -204,3 +204,16 @@ def test_groups_that_have_no_order_are_not_numbered_from_the_top():
 def test_categories_that_edited_groups_do_not_list_are_named():
     edited = {"mode": "categories", "edited_groups": [["York", "Leeds"]]}
     assert 'No group lists "Kent".' in notices_of(fit, ["york", "Leeds", "Kent"], **edited)
+
+
+@pytest.mark.parametrize("common", [[], ["walk-in"] * 40])
+def test_nothing_saved_tells_which_identifiers_were_in_the_data(common, tmp_path):
+    def saved(first):
+        ids = [f"P{first + n}" for n in range(30 if common else 10)] + common
+        _, transform = fitted(ids, np.arange(len(ids)) % 2, mode="monotonic")
+        transform.save(path := tmp_path / "t.json")
+        said = notices_of(transform.apply, pd.DataFrame({"x": ["new"]}))
+        assert 'rare or not seen in fitting, in 1 row: "new"' in said
+        return path.read_bytes()
+
+    assert saved(1000) == saved(7000)
