@@ -1,5 +1,6 @@
 """Against optbinning: uv run --group peers python benchmarks/scorecards.py [adult.csv]"""
 
+import gc
 import sys
 import tempfile
 import warnings
@@ -79,6 +80,7 @@ def window_pauses(report):
     application = QApplication(["", "-platform", "offscreen"])
     apply_theme(application, "light")
     icon("content-copy").pixmap(16)  # The main window has loaded the icons by then.
+    gc.freeze()  # As it has set the libraries' objects aside.
     views = []
 
     def open_view():
