@@ -1,5 +1,6 @@
 """The commands that work on flows."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,6 +35,8 @@ def open_window(flow: Path | None, example: bool) -> "tuple[QApplication, MainWi
     from binstudio.gui.shell.system_check import check_system
 
     check_system(needs_display=True)
+    # qtpy loads these if it can, and we draw nothing with them.
+    sys.modules |= dict.fromkeys(["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"])  # type: ignore[arg-type]
     with lasting_objects():
         # Before Qt: PySide reads the source of each module that is imported after it.
         import binstudio.nodes.flow_file  # noqa: F401

@@ -97,7 +97,7 @@ class FlowScene(QGraphicsScene):
     def _show_some(self) -> None:
         """A large flow is brought up to date in turns, with the user's input between them."""
         batch, self._unshown = self._unshown[:_NODES_AT_ONCE], self._unshown[_NODES_AT_ONCE:]
-        for node in filter(self.nodes.__contains__, batch):
+        for node in filter(self._runs.has, filter(self.nodes.__contains__, batch)):
             self._show_node(node)
         if self._unshown:
             self._next_turn.start()
@@ -106,9 +106,9 @@ class FlowScene(QGraphicsScene):
         carried = self._runs.payload(out)
         shape = carried.shape if isinstance(carried, pd.DataFrame) else None
         for number, inp in enumerate(out.node.flow.graph_adj[out]):
-            if item := self.wires.get((out, inp)):
-                item.show_caption("{:,} × {:,}".format(*shape) if shape and not number else "")
-                item.setToolTip("{:,} rows, {:,} columns".format(*shape) if shape else "")
+            item = self.wires.get((out, inp)) or self._add_wire((out, inp))
+            item.show_caption("{:,} × {:,}".format(*shape) if shape and not number else "")
+            item.setToolTip("{:,} rows, {:,} columns".format(*shape) if shape else "")
 
     def _show_node(self, node: StudioNode) -> None:
         runs, item = self._runs, self.nodes[node]
@@ -140,10 +140,8 @@ class FlowScene(QGraphicsScene):
                 self._remove_node(node)
             for node in self.document.flow.nodes:
                 self._add_node(node)
-            for wire in self.document.flow.wires:
-                self._add_wire(wire)
         self.rearranged.emit()
-        self.show_states()
+        self.show_states()  # Which adds each node's wires, in its turn.
 
     def _add_node(self, node: StudioNode) -> None:
         item = self.nodes[node] = NodeItem(node)
@@ -159,14 +157,16 @@ class FlowScene(QGraphicsScene):
         item.deleteLater()
         self.rearranged.emit()
 
-    def _add_wire(self, wire: Wire) -> None:
+    def _add_wire(self, wire: Wire) -> WireItem:
         wire = (wire[0], wire[1])
         self.wires[wire] = WireItem(wire)
         self.addItem(self.wires[wire])
         self._route(wire)
+        return self.wires[wire]
 
     def _remove_wire(self, wire: Wire) -> None:
-        self._take_out(self.wires.pop((wire[0], wire[1])))
+        if item := self.wires.pop((wire[0], wire[1]), None):
+            self._take_out(item)
 
     def _take_out(self, item: NodeItem | WireItem) -> None:
         self.removing.emit()
