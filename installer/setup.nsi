@@ -66,6 +66,13 @@ VIAddVersionKey LegalCopyright "MIT licence"
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
 
+; The status line shows only these, and not each file's name.
+!macro Say text
+  SetDetailsPrint both
+  DetailPrint "${text}"
+  SetDetailsPrint none
+!macroend
+
 !macro Refuse message
   MessageBox MB_ICONEXCLAMATION "${message}" /SD IDOK
   Abort
@@ -82,7 +89,8 @@ VIAddVersionKey LegalCopyright "MIT licence"
     ${EndIf}
     ${If} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "${NAME} is running. Save your \
       work, close all its windows, then choose Retry." /SD IDCANCEL IDCANCEL`
-      Abort "${NAME} is still running. Nothing was changed."
+      !insertmacro Say "${NAME} is still running. Nothing was changed."
+      Abort
     ${EndIf}
   ${Loop}
 !macroend
@@ -131,7 +139,7 @@ Function RemoveEarlierVersion
   ${If} $1 != ""
   ${AndIf} ${FileExists} "$1\${UNINSTALLER}"
     !insertmacro WaitUntilClosed $1
-    DetailPrint "Removing the earlier version"
+    !insertmacro Say "Removing the earlier version"
     ClearErrors
     ; With _?= it runs in place, so that we can wait for it, but it cannot delete itself.
     ExecWait '"$1\${UNINSTALLER}" /S _?=$1' $0
@@ -146,6 +154,7 @@ Function RemoveEarlierVersion
 FunctionEnd
 
 Section
+  !insertmacro Say "Getting ready"
   Call PrepareFolder  ; A silent install shows no page.
   Call RemoveEarlierVersion
   SetOutPath $INSTDIR
@@ -163,8 +172,7 @@ Section
   WriteRegDWORD HKCU "${KEY}" NoModify 1
   WriteRegDWORD HKCU "${KEY}" NoRepair 1
 
-  DetailPrint "Copying files"
-  SetDetailsPrint none
+  !insertmacro Say "Copying files"
   File /r "${PAYLOAD}/*"
   !insertmacro ChangePath add
   SetOutPath $PROFILE  ; The folder that the app starts in.
@@ -173,8 +181,7 @@ SectionEnd
 
 Section Uninstall
   !insertmacro WaitUntilClosed $INSTDIR
-  DetailPrint "Removing files"
-  SetDetailsPrint none
+  !insertmacro Say "Removing files"
   !insertmacro ChangePath remove
   Delete "${SHORTCUT}"
   ; Each file by name, and each folder only if that leaves it empty.

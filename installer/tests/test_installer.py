@@ -156,6 +156,14 @@ def test_an_upgrade_and_an_uninstall_keep_all_that_is_the_users(wine, setup, pay
     assert not (wine.profile / SHORTCUT).exists()
 
 
+def test_it_refuses_where_it_cannot_work(wine, setup):
+    for folder in (r"Q:\nowhere", "C:\\" + "long" * 50):
+        assert wine.start(setup, "/S", f"/D={folder}").wait() == 2
+    wine.run("winecfg", "-v", "win81")
+    assert wine.start(setup, "/S").wait() == 2
+    assert not wine.registry(PROGRAMS_LIST) and not list(wine.drive.rglob("Bin Studio"))
+
+
 def files_in(folder):
     return {file.relative_to(folder) for file in folder.rglob("*") if file.is_file()}
 

@@ -42,6 +42,7 @@ def test_the_suite_passes_on_what_is_carried(wine, payload, tmp_path):
         cwd=PROJECT,
         BINSTUDIO_EXAMPLES="3",
         PYTHONPATH=wine.name_of(tools),
-        QT_QPA_FONTDIR=r"Z:\usr\share\fonts\truetype\dejavu",
+        # Wine hides variables that start with QT_, and takes them by this name.
+        WINEQT_QPA_FONTDIR=r"Z:\usr\share\fonts\truetype\dejavu",
     )
     print(report)

@@ -16,7 +16,7 @@ from support import binning_flow
 @pytest.fixture(scope="session")
 def themed(qapp):
     qapp.setStyle("Fusion")
-    # With no screen, Qt on Windows would write in the icons' font, which has no letters.
+    # With no screen, Qt on Windows would take whichever font comes first.
     QFont.insertSubstitution("Sans Serif", "DejaVu Sans")
     apply_theme(qapp, "light")
 
