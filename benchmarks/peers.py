@@ -263,7 +263,7 @@ def main(words):
     with tempfile.TemporaryDirectory() as folder:
         for jobs in (unsupervised(), fitted(), kinds(), files(Path(folder), wanted)):
             for name, peer, floor, ours, theirs, agree in (job for job in jobs if wanted(job[0])):
-                repeats = 21 if "10M" in name else 5
+                repeats = 21 if "10M" in name else 3 if isinstance(ours, Process) else 5
                 (our_time, their_time), results = side_by_side([ours, theirs], repeats)
                 if not agree(*results):
                     sys.exit(f"{name}: the results differ")

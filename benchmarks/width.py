@@ -1,6 +1,5 @@
-"""Every feature, on other sizes and shapes of data: uv run python benchmarks/width.py [WORD ...]"""
+"""Odd shapes and extreme sizes of data: uv run python benchmarks/width.py [WORD ...]"""
 
-import subprocess
 import sys
 import tempfile
 import time
@@ -23,9 +22,6 @@ from measure import (
 
 from binstudio.core import group_data_into_bins, read_table, write_table
 from binstudio.core.binning.modes import MODES
-from binstudio.core.report.measures import bin_report
-from binstudio.core.report.page import report_page
-from binstudio.core.report.settings import ReportOptions
 from binstudio.core.shaping.split import SplitOptions, split_rows
 from binstudio.core.transforms.clusters import ClusterOptions, fit_clusters
 from binstudio.core.transforms.indicators import IndicatorOptions, fit_indicators
@@ -96,17 +92,13 @@ def memory(_, rows=10_000_000):
 def features(folder):
     table = mixed_table(1_000_000).to_pandas()
     wide = pd.DataFrame(RANDOM.normal(size=(1000, 5000)).round(3)).add_prefix("c")
-    binned, transform = group_data_into_bins(table, target="side")
+    binned, _ = group_data_into_bins(table, target="side")
     many = table.assign(y=(table["x0"] + RANDOM.normal(size=len(table))).round().astype(str))
     named = table.assign(n0="town " + table["n0"].astype(str))
     messy = table.assign(n0=table["n0"].map("{:,} €".format).str.replace(",", "."))
     write_table(messy, folder / "messy.csv", separator=";", decimal=",")
-    write_table(table[:100], folder / "small.csv")
     jobs = {
         "Quantiles, 5,000 columns x 1,000 rows": partial(group_data_into_bins, wide),
-        "Entropy MDL, text target of two classes": partial(
-            group_data_into_bins, table, mode="entropy_mdl", columns="x0", target="side"
-        ),
         "Entropy MDL, text target of about 180 classes": partial(
             group_data_into_bins, many, mode="entropy_mdl", columns="x0", target="y"
         ),
@@ -128,9 +120,6 @@ def features(folder):
             )
             for how in ("number", "range", "mean", "woe")
         },
-        "Report page, 8 columns, with drift": lambda: report_page(
-            bin_report(transform, table, ReportOptions(), table)
-        ),
         "Indicator values, 80 new columns": lambda: fit_indicators(
             binned, IndicatorOptions()
         ).apply(binned),
@@ -142,13 +131,10 @@ def features(folder):
     for name, data, suffix in (
         ("CSV", table, "csv"),
         ("Parquet", table, "parquet"),
-        ("a workbook of 100,000 rows", table[:100_000], "xlsx"),
         ("a CSV of 5,000 columns x 1,000 rows", wide, "tsv"),
     ):
         jobs[f"Write {name}"] = partial(write_table, data, folder / f"table.{suffix}")
         jobs[f"Read {name}"] = partial(read_table, folder / f"table.{suffix}")
-    small = [*BINSTUDIO, "bin", folder / "small.csv", "-o", folder / "out.csv", "--overwrite"]
-    jobs["`binstudio bin` on 100 rows, whole process"] = partial(subprocess.run, small, check=True)
     print_heading("On 1M x 10, unless it says otherwise", "ms")
     for name, work in jobs.items():
         print_row(name, ms(work))

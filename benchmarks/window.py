@@ -183,7 +183,7 @@ def large_flow(bench, count):
     )
     print_row(
         f"Longest pause opening, then running, a flow of {count}",
-        "",
+        "100 ms",
         f"{ms(opening)}, {ms(bench.pause(bench.window.flows.run))}",
     )
 
