@@ -130,7 +130,7 @@ def _by_rate(
         )
     known = target.known if rows.weights is None else rows.weights[target.known]
     row_weight = known.sum() / max(np.count_nonzero(known), 1) or 1
-    sizes = (measures.target_weights / row_weight).round(_DIGITS - 3)
+    sizes = (measures.target_weights / row_weight).round(_DIGITS - 3).tolist()
     common = [name for name, code in seen.items() if sizes[code] >= options.min_category_rows]
     rare = [code for code in seen.values() if 0 < sizes[code] < options.min_category_rows]
     members: dict[str | None, list[int]] = {name: [seen[name]] for name in common}
@@ -153,9 +153,9 @@ def _by_rate(
         message = f"No category of {quoted(rows.name)} has {options.min_category_rows:,} rows"
         notify(f"{message}, so it gets one bin. It may be an identifier.", "min_category_rows")
         return [order]
+    place_of = {code: place for place, name in enumerate(order) for code in members[name]}
     places = np.full(len(classes.names) + 1, -1, np.int32)
-    for place, name in enumerate(order):
-        places[members[name]] = place
+    places[list(place_of)] = list(place_of.values())
     values = places.take(classes.codes)
     column = NumberColumn(values, values < 0 if values.min() < 0 else None)
     sample = MemorySample(rows.name, column, "right", target=target, weights=rows.weights)
