@@ -6,10 +6,8 @@ import subprocess
 import sys
 import time
 import tracemalloc
-from pathlib import Path
 
 import numpy as np
-import polars as pl
 
 import binstudio
 
@@ -50,22 +48,22 @@ def process_megabytes(command):
     return int(subprocess.check_output([sys.executable, "-c", script, *map(str, command)])) / 1e3
 
 
-def mixed_table(rows, places=4):
+def mixed_table(rows):
     """Ten columns: six of decimals, two of whole numbers and two of text."""
+    import polars as pl  # Not at the top: the window's first file must pay for loading it.
+
     random = np.random.default_rng()
     words = pl.Series(["north", "south", "east", "west"])
     return pl.DataFrame(
-        {f"x{n}": random.normal(50, 20, rows).round(places) for n in range(6)}
+        {f"x{n}": random.normal(50, 20, rows).round(4) for n in range(6)}
         | {f"n{n}": random.integers(0, 100_000, rows) for n in range(2)}
         | {"region": words.gather(random.integers(0, 4, rows))}
         | {"side": words.gather(random.integers(0, 2, rows))}
     )
 
 
-def mixed_csv(folder, rows, places=4):
-    path = Path(folder) / f"{rows}.csv"
-    mixed_table(rows, places).write_csv(path)
-    return path
+def mixed_csv(path, rows):
+    mixed_table(rows).write_csv(path)
 
 
 def print_row(*cells):

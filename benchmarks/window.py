@@ -6,12 +6,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import psutil
-from measure import mixed_table, print_heading, print_row, seconds, side_by_side
+from measure import mixed_csv, print_heading, print_row, seconds, side_by_side
 from qtpy.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from qtpy.QtGui import QDragEnterEvent, QDropEvent
 from qtpy.QtTest import QTest
@@ -43,7 +44,7 @@ class Bench:
         self.app, self.window = open_window(None, False)
         sys.excepthook = sys.__excepthook__  # A dialog would hide a fault of the benchmark's own.
         self.canvas, self.scene = self.window.canvas, self.window.scene
-        self.gestures = 0
+        self.gestures, self.adding = 0, []
         self.first_pause = self.settle(at_least=0.5)
 
     def settle(self, at_least=0):
@@ -94,9 +95,9 @@ class Bench:
         self.drag(start, start + QPoint(sideways, 30))
         popup = QApplication.activePopupWidget()
         QTest.keyClicks(popup.box, typed)
-        QTest.mouseClick(popup.findChild(QListWidget).viewport(), LEFT, PLAIN, QPoint(20, 8))
+        found = popup.findChild(QListWidget).viewport()
+        self.adding.append(self.pause(lambda: QTest.mouseClick(found, LEFT, PLAIN, QPoint(20, 8))))
         self.gestures += 1
-        self.settle()
         return self.window.document.flow.nodes[-1]
 
     def menu_item(self, port, path):
@@ -130,7 +131,6 @@ def ms(duration):
 
 def main_job(bench, folder):
     window, source = bench.window, folder / "data.csv"
-    mixed_table(1_000_000).write_csv(source)
     pauses = {"loading": bench.pause(lambda: bench.drop_file(source))}
     split = bench.grow(window.document.flow.nodes[0], 0, "split")
     bins = bench.grow(split, 0, "bins", -120)
@@ -139,6 +139,7 @@ def main_job(bench, folder):
     bench.canvas.fit()
     bench.drag(bench.port(split, 1), bench.port(applied, input=1))
     export = bench.grow(applied, 0, "export")
+    pauses["adding nodes"] = max(bench.adding)
     pauses["binning and exporting"] = bench.pause(lambda: bench.click(window.footer.run))
     assert len(list(folder.glob("data-binned*.csv"))) == 2
     print_row("Gestures from an empty canvas to binned train and test files", "15", bench.gestures)
@@ -247,6 +248,8 @@ def main():
         print_row(
             "Launch, against a bare Qt window with pandas", "2x", f"{ours / bare:.2f}x ({ms(ours)})"
         )
+        with ProcessPoolExecutor(1) as elsewhere:
+            elsewhere.submit(mixed_csv, Path(folder) / "data.csv", 1_000_000).result()
         bench = Bench()
         print_row("Longest pause in the half second after that", "100 ms", ms(bench.first_pause))
         main_job(bench, Path(folder))
