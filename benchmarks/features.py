@@ -268,6 +268,10 @@ def timed(work, feature):
     return f"{taken:.2f}" if taken < 1 else f"{taken:.1f}"
 
 
+def heading(size):
+    return size.title() if size in ("small", "usual") else f"10 x {size}"
+
+
 def main(wanted):
     sizes = [name for name in SIZES if name in wanted] or list(SIZES)
     bench, cells, pauses = Bench(), {}, {}
@@ -282,7 +286,7 @@ def main(wanted):
             pauses[name] = max(pauses.get(name, 0), pause)
             print(size, name, cells[name][-1], ms(pause), file=sys.stderr)
     bench.window.shut_down()
-    print_heading("Seconds: Python / command / window", *sizes, "Longest pause")
+    print_heading("Seconds: Python / command / window", *map(heading, sizes), "Longest pause")
     for name, row in cells.items():
         print_row(name, *row, ms(pauses[name]))
 
