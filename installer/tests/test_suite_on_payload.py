@@ -39,6 +39,7 @@ def test_the_suite_passes_on_what_is_carried(wine, payload, tmp_path):
 
     report = wine.output_of(
         *(copy / RUNTIME / "python.exe", "-m", "pytest", "-q", "-p", "no:cacheprovider"),
+        "--basetemp=C:/test files",  # QTest cannot type the accents in the usual folder.
         cwd=PROJECT,
         BINSTUDIO_EXAMPLES="3",
         PYTHONPATH=wine.name_of(tools),
