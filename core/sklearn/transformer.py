@@ -136,7 +136,8 @@ def _fitted(table: pd.DataFrame, values: Values, y: Any, sample_weight: Any) -> 
         if not added["weight"].any():
             raise ValueError("Every sample weight is zero. At least one must be non-zero.")
     names = dict(zip(added, free_names(added, map(folded, table.columns)), strict=True))
-    given = table.assign(**{names[role]: np.asarray(each).ravel() for role, each in added.items()})
+    extra = {names[role]: np.asarray(each).ravel() for role, each in added.items()}
+    given = pd.concat([table, pd.DataFrame(extra, index=table.index)], axis=1)
     transform = Fitting(given, BinningOptions.read({**values, **names})).transform()
     return replace(transform, input_columns=list(table.columns))
 

@@ -11,7 +11,7 @@ import pandas as pd
 from ..base.errors import Code, Remedy, StudioError
 from ..base.notices import collect_notices
 from ..base.words import folded, joined, listed, quoted
-from ..columns.names import AbsentColumns, check_dataset, column_names, find_columns
+from ..columns.names import AbsentColumns, check_dataset, column_names, find_columns, take_columns
 from ..settings.date_parameters import DAY_FIRST
 from ..settings.parameters import About, Kind, Settings
 from .protocol import ITransform, SavedTransform
@@ -67,11 +67,11 @@ class NewDataOptions(Settings, frozen=True, kw_only=True):
 
     def completed(self, dataset: pd.DataFrame) -> pd.DataFrame:
         """With each stand-in there once more, under the missing name."""
-        stand_ins = sorted(self._stand_ins(dataset).items(), key=lambda each: -each[1])
-        completed = dataset.copy(deep=False) if stand_ins else dataset
-        for missing, place in stand_ins:
-            completed.insert(place + 1, missing, dataset.iloc[:, place].array)
-        return completed
+        if not (stand_ins := self._stand_ins(dataset)):
+            return dataset
+        pairs = [*enumerate(dataset.columns), *((at, name) for name, at in stand_ins.items())]
+        places, names = zip(*sorted(pairs, key=lambda pair: pair[0]), strict=True)
+        return take_columns(dataset, places).set_axis(list(names), axis=1)
 
     def with_stand_ins(self, by_name: Mapping[str, T]) -> dict[str, T]:
         """What holds for a fitted column holds for its stand-in."""

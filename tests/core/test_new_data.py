@@ -87,3 +87,10 @@ def test_a_folder_may_name_the_column_either_way(tmp_path):
     told = NewDataOptions(use_instead={"day": "when"})
     Folder.surveyed(tmp_path, files, ReadOptions()).apply(transform, outputs, WriteOptions(), told)
     assert [path.read_text()[-8:] for path in outputs] == ["2026-02\n"] * 2
+
+
+def test_a_stand_in_raises_no_warning_of_pandas_in_a_wide_table():
+    others = [TRAIN["age"].rename(f"c{n}") for n in range(120)]
+    wide = pd.concat([TRAIN.rename(columns={"age": "years"}), *others], axis=1)
+    binned = YEARS.apply(bins(), wide)
+    assert binned["age_quantized"].equals(bins().apply(TRAIN)["age_quantized"])
