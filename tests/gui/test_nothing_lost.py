@@ -97,11 +97,11 @@ def test_the_user_is_told_for_as_long_as_work_cannot_be_kept(opened, qtbot):
 EDIT_THEN_WAIT = """
 import sys
 from pathlib import Path
-from qtpy.QtCore import QTimer
 from binstudio.gui.shell.app import start
 
-app, window = start(Path(sys.argv[1]))
-QTimer.singleShot(1, lambda: window.document.edit(window.document.flow.find("bins"), {"n_bins": 9}))
+app, window = start()
+window.flows.open(Path(sys.argv[1]))
+window.document.edit(window.document.flow.find("bins"), {"n_bins": 9})
 app.exec()
 """
 
