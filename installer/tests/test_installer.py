@@ -157,11 +157,14 @@ def test_an_upgrade_and_an_uninstall_keep_all_that_is_the_users(wine, setup, pay
 
 
 def test_it_refuses_where_it_cannot_work(wine, setup):
-    for folder in (r"Q:\nowhere", "C:\\" + "long" * 50):
+    (wine.drive / "taken").mkdir()
+    (in_the_way := wine.drive / "taken" / "Bin Studio").touch()
+    for folder in (r"C:\taken", "C:\\" + "long" * 50):
         assert wine.start(setup, "/S", f"/D={folder}").wait() == 2
     wine.run("winecfg", "-v", "win81")
     assert wine.start(setup, "/S").wait() == 2
-    assert not wine.registry(PROGRAMS_LIST) and not list(wine.drive.rglob("Bin Studio"))
+    assert not wine.registry(PROGRAMS_LIST)
+    assert list(wine.drive.rglob("Bin Studio")) == [in_the_way]
 
 
 def files_in(folder):
