@@ -39,6 +39,18 @@ def with_names_changed(node: StudioNode, rename: Rename) -> Values:
     return {**changed(gathered), "per_column": own or None}
 
 
+def names_in(node: StudioNode) -> list[tuple[str, Parameter]]:
+    """Each mention of a column in its settings, with the parameter that it is in."""
+    found = []
+
+    def note(name: str, parameter: Parameter) -> list[str]:
+        found.append((name, parameter))
+        return [name]
+
+    with_names_changed(node, note)
+    return found
+
+
 def _changed(raw: Any, parameter: Parameter, rename: Rename) -> Any:
     kind = parameter.about.kind
 

@@ -4,13 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 import pandas as pd
 
-from binstudio.core.base.files import stamp
+from binstudio.core.base.files import unused_path
 from binstudio.core.base.words import folded
 from binstudio.core.binning.fitted.column import SUFFIX
 from binstudio.core.columns.names import column_names, free_names
@@ -20,7 +19,7 @@ from binstudio.core.settings.parameters import Kind, Parameter, Values
 from .examples import sample_reader
 from .experiment import Experiment
 from .flow_file import from_record, to_record, with_paths
-from .named_columns import with_names_changed
+from .named_columns import names_in, with_names_changed
 from .node import StudioNode
 
 
@@ -109,8 +108,7 @@ def on_own_file(
 
     def beside_the_file(old: str) -> Path:
         stem, dot, suffix = Path(old).name.partition(".")
-        names = (f"{path.stem}-{stem}{f'-{n}' * (n > 1)}{dot}{suffix}" for n in count(1))
-        return next(new for new in map(path.with_name, names) if not stamp(new))
+        return unused_path(path.parent, f"{path.stem}-{stem}", dot + suffix)
 
     for node in flow.nodes:
         node.values = with_paths(node, with_names_changed(node, rename), beside_the_file)
@@ -121,13 +119,9 @@ def on_own_file(
 def _uses(flow: Experiment) -> dict[str, list[tuple[StudioNode, Parameter]]]:
     found: dict[str, list[tuple[StudioNode, Parameter]]] = defaultdict(list)
     for node in flow.nodes:
-
-        def note(name: str, parameter: Parameter, node: StudioNode = node) -> list[str]:
+        for name, parameter in names_in(node):
             if parameter.about.kind is not Kind.FROM_EDITOR:
                 found[name].append((node, parameter))
-            return [name]
-
-        with_names_changed(node, note)
     return dict(found)
 
 

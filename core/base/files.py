@@ -5,9 +5,10 @@ import os
 import shutil
 import threading
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -180,3 +181,9 @@ _REASONS = {
     errno.ENOENT: "its folder does not exist. Choose another folder.",
     errno.EISDIR: "that is not an ordinary file. Choose another name.",
 }
+
+
+def unused_path(folder: Path, stem: str, suffix: str, taken: Collection[Path] = ()) -> Path:
+    """With -2, -3, ... after the stem where a file has the name, or it is taken."""
+    paths = (folder / f"{stem}{f'-{n}' * (n > 1)}{suffix}" for n in count(1))
+    return next(path for path in paths if path not in taken and not stamp(path))

@@ -8,7 +8,7 @@ from binstudio.core.base.words import quoted
 from binstudio.core.binning.fitted.column import SUFFIX
 from binstudio.core.settings.parameters import Parameter
 from binstudio.core.transforms.new_data import guess_columns
-from binstudio.nodes.named_columns import with_names_changed
+from binstudio.nodes.named_columns import names_in, with_names_changed
 from binstudio.nodes.node import StudioNode
 
 from ..session.commands import SetAttribute
@@ -20,13 +20,7 @@ def choose_other_columns(
     parent: QWidget, document: Document, node: StudioNode, absent: Sequence[str], names: list[str]
 ) -> None:
     chosen: dict[str, str] = {}
-    used: set[str] = set()
-
-    def note(name: str, parameter: Parameter) -> list[str]:
-        used.add(name)
-        return [name]
-
-    with_names_changed(node, note)
+    used = {name for name, _ in names_in(node)}
     guesses = guess_columns(absent, [name for name in names if name not in used])
     for old in absent:
         prompt = tooltip(f"In place of {quoted(old)}, here and in later nodes, use:")

@@ -1,10 +1,9 @@
 """The names of a flow's output files, which come from the name of the file that it reads."""
 
 import re
-from itertools import count
 from pathlib import Path
 
-from binstudio.core.base.files import stamp
+from binstudio.core.base.files import unused_path
 from binstudio.core.base.folders import saved_items_folder
 from binstudio.core.settings.parameters import Kind, Values
 from binstudio.core.summary.settings import SummaryOptions
@@ -35,9 +34,8 @@ def suggested_file(flow: Experiment, node: StudioNode, upstream: list[StudioNode
     suffix = best_first(wanted[0].about.suffixes, source)[0]
     # Only a workbook holds a summary's totals and chart.
     word, suffix = ("summary", ".xlsx") if is_summary else ("binned", suffix)
-    paths = (source.with_name(f"{source.stem}-{word}{f'-{n}' * (n > 1)}{suffix}") for n in count(1))
-    unused = (path for path in paths if path not in taken and not stamp(path))
-    return {wanted[0].name: str(waited_for(next, unused))}
+    path = waited_for(unused_path, source.parent, f"{source.stem}-{word}", suffix, taken)
+    return {wanted[0].name: str(path)}
 
 
 def following_file(node: StudioNode, old: Path, new: Path) -> Values:
